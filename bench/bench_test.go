@@ -32,24 +32,39 @@ func BenchmarkLookup(b *testing.B)             { benchmarkRows(b) }
 func BenchmarkCat(b *testing.B)                { benchmarkRows(b) }
 func BenchmarkFileSort(b *testing.B)           { benchmarkRows(b) }
 
-// benchmarkRows times the Go side of the rows whose operation b is named after. With -short the
-// slow rows have the smaller inputs of a quick run.
+func BenchmarkSurvey(b *testing.B) { benchmarkNamed(b, bench.Survey, "") }
+
+// benchmarkRows times the main rows whose operation b is named after.
 func benchmarkRows(b *testing.B) {
+	benchmarkNamed(b, bench.Rows, strings.TrimPrefix(b.Name(), "Benchmark")+"/")
+}
+
+// benchmarkNamed times the Go side of the rows whose names have the prefix. With -short the slow
+// rows have the smaller inputs of a quick run.
+func benchmarkNamed(b *testing.B, list func(bench.Size) []bench.Row, prefix string) {
 	size := bench.Full
 	if testing.Short() {
 		size = bench.Quick
 	}
 	space := bench.Workspace{Dir: b.TempDir()}
-	for _, row := range bench.Rows(size) {
-		if workload, ok := strings.CutPrefix("Benchmark"+row.Name, b.Name()+"/"); ok {
-			b.Run(workload+"/impl=go", func(b *testing.B) {
-				if err := start(b, &space, row).Benchmark(b); err != nil {
-					b.Fatal(err)
-				}
-			})
+	run := func(name string, row bench.Row) {
+		b.Run(name, func(b *testing.B) {
+			if err := start(b, &space, row).Benchmark(b); err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
+	for _, row := range list(size) {
+		if workload, ok := strings.CutPrefix(row.Name, prefix); ok {
+			run(workload+"/impl=go", row)
+			if row.Baseline != nil {
+				run(workload+"/impl=baseline", row.BaselineRow())
+			}
 		}
 	}
 }
+
+func allRows(size bench.Size) []bench.Row { return append(bench.Rows(size), bench.Survey(size)...) }
 
 func start(t testing.TB, space *bench.Workspace, row bench.Row) *bench.Job {
 	job, err := space.Start(t.Context(), row)
@@ -71,14 +86,17 @@ func TestEveryRowHasItsOwnNameAndABenchmark(t *testing.T) {
 	}
 	wellFormed := regexp.MustCompile(`^([A-Z]\w+)(/\w+=[\w.-]+)+$`)
 	seen := map[string]bool{}
-	for _, row := range bench.Rows(bench.Full) {
+	main := len(bench.Rows(bench.Full))
+	for i, row := range allRows(bench.Full) {
 		parts := wellFormed.FindStringSubmatch(row.Name)
 		switch {
 		case parts == nil:
 			t.Errorf("%s is not of the form Operation/key=value", row.Name)
 		case seen[row.Name]:
 			t.Errorf("two rows are named %s", row.Name)
-		case !strings.Contains(string(source), "func Benchmark"+parts[1]+"("):
+		case (row.Baseline != nil) != strings.Contains(row.Name, "/beside=") || (row.Baseline != nil) != (row.Java.Class == ""):
+			t.Errorf("%s must have either a Java side, or a baseline and /beside= in its name", row.Name)
+		case i < main && !strings.Contains(string(source), "func Benchmark"+parts[1]+"("):
 			t.Errorf("%s has no function Benchmark%s", row.Name, parts[1])
 		}
 		seen[row.Name] = true
@@ -89,9 +107,15 @@ func TestEveryRowHasItsOwnNameAndABenchmark(t *testing.T) {
 func TestRowsWithOneJavaSideAgree(t *testing.T) {
 	space := bench.Workspace{Dir: t.TempDir()}
 	outcomes := map[string]bench.Outcome{}
-	for _, row := range bench.Rows(bench.Tiny) {
+	for _, row := range allRows(bench.Tiny) {
 		t.Run(row.Name, func(t *testing.T) {
-			got, err := start(t, &space, row).Outcome()
+			job := start(t, &space, row)
+			if row.Baseline != nil {
+				if items := start(t, &space, row.BaselineRow()).Items(); items != job.Items() {
+					t.Errorf("it has %d items, and its baseline %d", job.Items(), items)
+				}
+			}
+			got, err := job.Outcome()
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -21,9 +21,9 @@ const (
 
 func (s Size) of(items int) int { return max(items/int(s), 2) }
 
-// Rows returns every row, in the order of the report.
+// Rows returns the rows that the main goals are set for, in the order of the report.
 func Rows(size Size) []Row {
-	rows := slices.Concat(
+	return join(size,
 		valueRows(size),
 		sortRows(size),
 		fileRows(size),
@@ -32,6 +32,22 @@ func Rows(size Size) []Row {
 		generatedRows(size),
 		fileSortRows(size),
 	)
+}
+
+// Survey returns rows for every other way to read, write, compare or sort, on tiny inputs and on
+// large ones of awkward shapes.
+func Survey(size Size) []Row {
+	return join(size,
+		valueSurvey(size),
+		fileSurvey(size),
+		sortSurvey(size),
+		commandSurvey(size),
+		suiteSurvey(size),
+	)
+}
+
+func join(size Size, lists ...[]Row) []Row {
+	rows := slices.Concat(lists...)
 	for i := range rows {
 		if java := &rows[i].Java; java.Reload && !java.mayShare(size) {
 			java.JVM, java.Reload = "", false
@@ -47,7 +63,7 @@ func (j Java) mayShare(size Size) bool {
 	return size == Tiny || size == Quick && !deserializes
 }
 
-// A Row is one job, done in both languages.
+// A Row is one job, done in both languages or, if Java has no such job, timed beside a baseline.
 type Row struct {
 	// Name is an operation and its parameters, such as "Encode/type=Long".
 	Name   string
@@ -57,10 +73,21 @@ type Row struct {
 	// Go prepares the Go side, off the clock.
 	Go   func(Setup) (Work, error)
 	Java Java
+	// Baseline, if set, takes Java's place: other Go work on the same items, such as a raw scan.
+	// The row's name then ends in "/beside=" and a word for it.
+	Baseline func(Setup) (Work, error)
+}
+
+// BaselineRow returns a row whose Go side is r's baseline.
+func (r Row) BaselineRow() Row {
+	return Row{Name: r.Name, Inputs: r.Inputs, OneCore: r.OneCore, Go: r.Baseline}
 }
 
 // JavaSide identifies what Java does for the row. Rows with the same one share Java's samples.
 func (r Row) JavaSide() string {
+	if r.Baseline != nil {
+		return r.Name
+	}
 	id := fmt.Sprintf("%s %q", r.Java.Class, r.Java.Args)
 	for _, input := range r.Inputs {
 		id += " " + input.Name

@@ -31,7 +31,7 @@ func Benchstat(ctx context.Context, dir string) ([]byte, error) {
 	if err := os.Remove(filepath.Join(dir, BenchstatFile)); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return nil, err
 	}
-	args := []string{"-col", "/impl@(java go)", "-filter", ".unit:sec/op", results}
+	args := []string{"-col", "/impl@(java baseline go)", "-filter", ".unit:sec/op", results}
 	var cause string
 	for _, command := range [][]string{
 		{"benchstat"},

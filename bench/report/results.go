@@ -19,6 +19,8 @@ const confidence = 0.95
 type results struct {
 	config []benchfmt.Config
 	rows   []row
+	// besideBaseline are the rows with no Java side. Their javaSide is the baseline.
+	besideBaseline []row
 }
 
 // A row is one workload, measured in both languages.
@@ -128,11 +130,11 @@ func (s samples) side() side {
 	}
 }
 
-// parse reads Go's benchmark format. Every name must end in /impl=go or /impl=java, and have both.
+// parse reads Go's benchmark format. Every row must have lines that end in /impl=go, and in /impl=java or /impl=baseline.
 func parse(in io.Reader, fileName string) (results, error) {
 	var res results
 	var names []string
-	byImpl := map[string]map[string]samples{"go": {}, "java": {}}
+	byImpl := map[string]map[string]samples{"go": {}, "java": {}, "baseline": {}}
 	reader := benchfmt.NewReader(in, fileName)
 	for reader.Scan() {
 		switch record := reader.Result().(type) {
@@ -142,7 +144,7 @@ func parse(in io.Reader, fileName string) (results, error) {
 			_, line := record.Pos()
 			name, impl, _ := strings.Cut(record.Name.String(), "/impl=")
 			if byImpl[impl] == nil {
-				return res, fmt.Errorf("%s:%d: the name does not end in /impl=go or /impl=java", fileName, line)
+				return res, fmt.Errorf("%s:%d: the name does not end in /impl=go, /impl=java or /impl=baseline", fileName, line)
 			}
 			if seconds, _ := record.Value("sec/op"); !(seconds > 0) || math.IsInf(seconds, 0) {
 				return res, fmt.Errorf("%s:%d: no positive time in ns/op", fileName, line)
@@ -152,7 +154,9 @@ func parse(in io.Reader, fileName string) (results, error) {
 			}
 			if byImpl["go"][name] == nil {
 				names = append(names, name)
-				byImpl["go"][name], byImpl["java"][name] = samples{}, samples{}
+				for _, rows := range byImpl {
+					rows[name] = samples{}
+				}
 			}
 			for _, v := range record.Values {
 				byImpl[impl][name][v.Unit] = append(byImpl[impl][name][v.Unit], v.Value)
@@ -166,13 +170,16 @@ func parse(in io.Reader, fileName string) (results, error) {
 		return res, errors.New(fileName + ": no benchmark results; it must be UTF-8 text in Go's benchmark format")
 	}
 	for _, name := range names {
-		inGo, inJava := byImpl["go"][name], byImpl["java"][name]
-		if len(inGo) == 0 || len(inJava) == 0 {
+		inGo, inPeer, rows := byImpl["go"][name], byImpl["java"][name], &res.rows
+		if len(inPeer) == 0 {
+			inPeer, rows = byImpl["baseline"][name], &res.besideBaseline
+		}
+		if len(inGo) == 0 || len(inPeer) == 0 {
 			return res, fmt.Errorf("%s: %s was measured in only one language", fileName, name)
 		}
-		res.rows = append(res.rows, row{
-			name: name, goSide: inGo.side(), javaSide: inJava.side(),
-			comparison: benchmath.AssumeNothing.Compare(inGo.of("sec/op"), inJava.of("sec/op")),
+		*rows = append(*rows, row{
+			name: name, goSide: inGo.side(), javaSide: inPeer.side(),
+			comparison: benchmath.AssumeNothing.Compare(inGo.of("sec/op"), inPeer.of("sec/op")),
 		})
 	}
 	return res, nil

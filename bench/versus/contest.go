@@ -75,7 +75,7 @@ func (r *runner) hold(ctx context.Context, c contest, jvms []*jvm) (err error) {
 		return err
 	}
 	for i, result := range c {
-		result.items, result.jdk, result.javaSide.outcome = jobs[i].Items(), java.jdk, inJava
+		result.items, result.jdk, result.peerSide.outcome = jobs[i].Items(), java.jdk, inJava
 		result.goSide.outcome, result.Err = jobs[i].Outcome()
 		if inGo := result.goSide.outcome; result.Err == nil && (inGo.Checksum != inJava.Checksum || inGo.Digest != inJava.Digest) {
 			result.Err = fmt.Errorf("the results differ: checksum %#x and digest %#x in Go, %#x and %#x on JDK %d",
@@ -115,20 +115,24 @@ func (r *runner) fastest(row bench.Row, scratch string, jvms []*jvm) (*jvm, erro
 // round takes one sample of each Go side and then one of Java.
 func (r *runner) round(ctx context.Context, c contest, jobs []*bench.Job, java *jvm) error {
 	for i, job := range jobs {
-		err := ctx.Err()
-		if err != nil {
-			return err
-		}
-		timed := testing.Benchmark(func(b *testing.B) { err = job.Benchmark(b) })
-		if err != nil {
+		if err := c[i].goSide.addSample(ctx, job); err != nil {
 			return fmt.Errorf("in Go: %w", err)
 		}
-		n := float64(timed.N)
-		c[i].goSide.samples = append(c[i].goSide.samples, sample{timed.N, float64(timed.T) / n, float64(timed.MemAllocs) / n})
 	}
 	s, _, err := java.sample(r.SampleTime)
 	for _, result := range c {
-		result.javaSide.samples = append(result.javaSide.samples, s)
+		result.peerSide.samples = append(result.peerSide.samples, s)
 	}
+	return err
+}
+
+func (s *side) addSample(ctx context.Context, job *bench.Job) error {
+	err := ctx.Err()
+	if err != nil {
+		return err
+	}
+	timed := testing.Benchmark(func(b *testing.B) { err = job.Benchmark(b) })
+	n := float64(timed.N)
+	s.samples = append(s.samples, sample{timed.N, float64(timed.T) / n, float64(timed.MemAllocs) / n})
 	return err
 }

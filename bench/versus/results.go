@@ -32,7 +32,7 @@ type Result struct {
 	Row              bench.Row
 	Err              error
 	items, jdk       int
-	goSide, javaSide side
+	goSide, peerSide side
 }
 
 type side struct {
@@ -60,13 +60,17 @@ func (r Result) String() string {
 	case r.Err != nil:
 		return fmt.Sprintf("%s: FAILED: %v", r.Row.Name, r.Err)
 	case r.goSide.samples == nil:
-		return r.Row.Name + ": Go and Java agree"
+		return r.Row.Name + ": checked"
 	}
-	inGo, inJava := r.goSide.median(), r.javaSide.median()
+	inGo, inPeer := r.goSide.median(), r.peerSide.median()
 	each := func(batch float64) string {
 		return benchunit.Scale(batch/1e9/float64(r.items), benchunit.Decimal) + "s"
 	}
-	return fmt.Sprintf("%-48s Go %9s   JDK %d %9s  %6.2fx", r.Row.Name, each(inGo), r.jdk, each(inJava), inJava/inGo)
+	peer := fmt.Sprint("JDK ", r.jdk)
+	if r.Row.Baseline != nil {
+		peer = "beside"
+	}
+	return fmt.Sprintf("%-48s Go %9s   %s %9s  %6.2fx", r.Row.Name, each(inGo), peer, each(inPeer), inPeer/inGo)
 }
 
 // Err returns the failures of all rows, or nil.
@@ -103,7 +107,11 @@ func (r *Results) Write(w io.Writer, inputs string) error {
 			if err := out.Write(&line); err != nil {
 				return err
 			}
-			row.fill(&line, "java", row.javaSide, i, benchfmt.Value{Value: float64(row.jdk), Unit: "jdk"})
+			if row.Row.Baseline != nil {
+				row.fill(&line, "baseline", row.peerSide, i)
+			} else {
+				row.fill(&line, "java", row.peerSide, i, benchfmt.Value{Value: float64(row.jdk), Unit: "jdk"})
+			}
 			if err := out.Write(&line); err != nil {
 				return err
 			}
@@ -112,11 +120,11 @@ func (r *Results) Write(w io.Writer, inputs string) error {
 	return nil
 }
 
-func (r Result) fill(line *benchfmt.Result, impl string, s side, i int, extra benchfmt.Value) {
+func (r Result) fill(line *benchfmt.Result, impl string, s side, i int, extra ...benchfmt.Value) {
 	each := func(batch float64) float64 { return math.Round(batch/float64(r.items)*1e4) / 1e4 }
 	line.Name = benchfmt.Name(r.Row.Name + "/impl=" + impl)
 	line.Iters = s.samples[i].batches * r.items
-	line.Values = []benchfmt.Value{{Value: each(s.samples[i].nanoseconds), Unit: "ns/op"}, extra}
+	line.Values = append([]benchfmt.Value{{Value: each(s.samples[i].nanoseconds), Unit: "ns/op"}}, extra...)
 	if s.outcome.OutputBytes > 0 {
 		line.Values = append(line.Values, benchfmt.Value{Value: each(float64(s.outcome.OutputBytes)), Unit: "output-B/op"})
 	}
@@ -133,7 +141,10 @@ func (r *Results) config(inputs string) []benchfmt.Config {
 			failed = append(failed, row.Row.Name)
 		}
 	}
-	o := r.options
+	o, rows := r.options, "main"
+	if o.Survey {
+		rows = "survey"
+	}
 	var config []benchfmt.Config
 	for _, pair := range [][2]string{
 		{"goos", runtime.GOOS},
@@ -145,6 +156,7 @@ func (r *Results) config(inputs string) []benchfmt.Config {
 		{"jdks", strings.Join(r.jdks, ", ")},
 		{"jvm-args", strings.Join(slices.Concat(jvmArgs, o.JVMArgs), " ")},
 		{"runner", string(o.Java.Runner)},
+		{"rows", rows},
 		{"inputs", inputs},
 		{"samples", fmt.Sprintf("%d of %v or more, after a warm-up of %v or more", o.Count, o.SampleTime, o.Warmup)},
 		{"failed", strings.Join(failed, " ")},

@@ -1,5 +1,5 @@
 // Package versus times the rows of package bench in Go and in Java by turns, and checks that both
-// computed the same.
+// computed the same. A row that has a baseline is timed by turns with that instead.
 package versus
 
 import (
@@ -35,6 +35,8 @@ type Options struct {
 	SampleTime, Warmup time.Duration
 	// Writable is as in [bench.Workspace].
 	Writable string
+	// Survey marks the results as those of [bench.Survey], which has goals of its own.
+	Survey bool
 	// Done, if set, is called as each row ends.
 	Done func(Result)
 }
@@ -73,6 +75,14 @@ func Run(ctx context.Context, rows []bench.Row, o Options) (_ *Results, err erro
 		results.Rows[i].Row = row
 	}
 	for contests := byJavaSide(results.Rows); len(contests) > 0; contests = contests[1:] {
+		if result := contests[0][0]; result.Row.Baseline != nil {
+			err := r.holdBesideBaseline(ctx, result)
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			contests[0].finish(err, o.Done)
+			continue
+		}
 		name := contests[0].java().JVM
 		jvms, err := r.acquire(ctx, name, contests[0].java().JVMArgs)
 		if err != nil {

@@ -52,7 +52,7 @@ func changed(r bench.Row, change func(*bench.Work)) bench.Row {
 }
 
 func TestGoAndJavaAgreeInEveryRow(t *testing.T) {
-	if err := run(t, bench.Rows(bench.Tiny), 0).Err(); err != nil {
+	if err := run(t, append(bench.Rows(bench.Tiny), bench.Survey(bench.Tiny)...), 0).Err(); err != nil {
 		t.Error(err)
 	}
 }

@@ -31,7 +31,7 @@ type benchFlags struct {
 func init() {
 	var f benchFlags
 	command := &cobra.Command{
-		Use:   "bench [--quick] [--run PATTERN] -o DIR",
+		Use:   "bench [--quick] [--survey] [--run PATTERN] -o DIR",
 		Short: "Time Go beside Java Hadoop",
 		Long: `Runs the same workloads on the same bytes in Go and in Java, by turns, and fails if their results differ.
 Writes results.txt in Go's benchmark format to DIR, and from it benchstat.txt, report.md, report.html and headline.svg.`,
@@ -51,6 +51,7 @@ Writes results.txt in Go's benchmark format to DIR, and from it benchstat.txt, r
 	flags.BoolVar(&f.list, "list", false, "print the names of the rows and run nothing")
 	flags.BoolVar(&f.reportOnly, "report-only", false, "make the reports again from DIR/results.txt and run nothing")
 	flags.BoolVar(&f.quick, "quick", false, "use shorter samples, and a fifth of the data for sorts and files")
+	flags.BoolVar(&f.Survey, "survey", false, "run the survey of every other interface, on tiny and on awkward inputs, instead of the main rows")
 	flags.IntVar(&f.Count, "count", 6, "take `N` samples of each side; 95% intervals need 6")
 	flags.DurationVar(&f.SampleTime, "sample-time", 0, "the least length of a sample (default 40ms; 10ms with --quick)")
 	flags.DurationVar(&f.Warmup, "warmup", 0, "the least warm-up of each JDK on a row (default 200ms; 80ms with --quick)")
@@ -72,7 +73,11 @@ func (f *benchFlags) run(command *cobra.Command) error {
 	if err != nil {
 		return cli.Usagef("--run: %w", err)
 	}
-	rows := slices.DeleteFunc(bench.Rows(size), func(row bench.Row) bool { return !pattern.MatchString(row.Name) })
+	list := bench.Rows
+	if f.Survey {
+		list = bench.Survey
+	}
+	rows := slices.DeleteFunc(list(size), func(row bench.Row) bool { return !pattern.MatchString(row.Name) })
 	switch {
 	case len(rows) == 0:
 		return cli.Usagef("no row matches --run %s; --list prints their names", f.pattern)

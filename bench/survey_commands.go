@@ -1,0 +1,4 @@
+package bench
+
+// commandSurvey times the commands.
+func commandSurvey(Size) []Row { return nil }

@@ -1,0 +1,4 @@
+package bench
+
+// fileSurvey times files.
+func fileSurvey(Size) []Row { return nil }

@@ -1,0 +1,4 @@
+package bench
+
+// sortSurvey times sorting.
+func sortSurvey(Size) []Row { return nil }

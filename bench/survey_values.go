@@ -1,0 +1,4 @@
+package bench
+
+// valueSurvey times values.
+func valueSurvey(Size) []Row { return nil }
