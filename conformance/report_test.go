@@ -173,9 +173,11 @@ func TestTheActionsScript(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds the command again")
 	}
-	junit := filepath.Join(t.TempDir(), "a report.xml")
+	junit := filepath.Join(t.TempDir(), "new folder", "a report.xml")
 	t.Setenv("CONFORM_COMMAND", "cd example && '"+python(t)+"' testee.py")
-	t.Setenv("CONFORM_RUN", "text/string")
+	t.Setenv("CONFORM_RUN", "null\ntext/string\n") // as YAML gives a block
+	t.Setenv("GOOS", "plan9")
+	t.Setenv("GOFLAGS", "-mod=vendor")
 	t.Setenv("CONFORM_JUNIT", junit)
 	for list, status := range map[string]int{"": 1, "example/known-failures.txt": 0} {
 		t.Setenv("CONFORM_KNOWN_FAILURES", list)

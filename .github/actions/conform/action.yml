@@ -8,7 +8,7 @@ inputs:
     description: A file that lists the cases which are expected to fail.
     default: ""
   run:
-    description: Judge only the cases that this pattern selects.
+    description: Judge only the cases that these patterns select, one a line.
     default: ""
   quirks:
     description: Set to true to judge Java's accidents too.
