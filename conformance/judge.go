@@ -54,21 +54,31 @@ type Report struct {
 // Judge runs the embedded vectors against t. A testee that fails, even to start,
 // gives a report whose [Report.Err] says so; the error is for a cancelled run.
 func Judge(ctx context.Context, t testee.Testee, options Options) (*Report, error) {
-	vectors, hadoop, err := load(embedded)
+	lines, hadoop, err := embeddedLines()
+	if err != nil {
+		return nil, err
+	}
+	var leftOut []string
+	if len(options.Run) > 0 {
+		lines = slices.DeleteFunc(lines, func(line vectorLine) bool {
+			name := line.name()
+			if slices.ContainsFunc(options.Run, func(p Pattern) bool { return p.matches(name) }) {
+				return false
+			}
+			leftOut = append(leftOut, name)
+			return true
+		})
+	}
+	vectors, err := parseVectors(lines)
 	if err != nil {
 		return nil, err
 	}
 	report := &Report{Hadoop: hadoop, Results: make([]Result, 0, len(vectors))}
-	var leftOut []string
 	for i := range vectors {
-		v := &vectors[i]
-		switch {
-		case len(options.Run) > 0 && !slices.ContainsFunc(options.Run, func(p Pattern) bool { return p.matches(v.Name) }):
-			leftOut = append(leftOut, v.Name)
-		case v.Level == Quirk && !options.Quirks:
+		if v := &vectors[i]; v.Level == Quirk && !options.Quirks {
 			leftOut = append(leftOut, v.Name)
 			report.QuirksLeftOut++
-		default:
+		} else {
 			report.Results = append(report.Results, Result{Vector: v, Status: NotRun})
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"runtime"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -36,60 +35,76 @@ type header struct {
 
 // Vectors returns the embedded vectors, in a fixed order. Each call parses them anew.
 func Vectors() ([]Vector, error) {
-	vectors, _, err := load(embedded)
-	return vectors, err
-}
-
-// load reads the vectors in source, and the version of Hadoop that answered them.
-func load(source fs.FS) (vectors []Vector, hadoop string, err error) {
-	names, err := fs.Glob(source, vectorFiles)
-	if err != nil || len(names) == 0 {
-		return nil, "", err
-	}
-	headers, parts := make([]header, len(names)), make([][]Vector, len(names))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, name := range names {
-		group.Go(func() (err error) {
-			headers[i], parts[i], err = loadFile(source, name)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, "", err
-	}
-	return slices.Concat(parts...), headers[0].Hadoop, nil
-}
-
-func loadFile(source fs.FS, name string) (h header, vectors []Vector, err error) {
-	data, err := fs.ReadFile(source, name)
+	lines, _, err := embeddedLines()
 	if err != nil {
-		return h, nil, err
+		return nil, err
 	}
-	first, rest, _ := bytes.Cut(data, []byte("\n"))
-	if err := json.Unmarshal(first, &h); err != nil {
-		return h, nil, fmt.Errorf("%s:1: %w", name, err)
-	}
-	if vectors, err = parseVectors(name, rest, 2); err != nil {
-		return h, nil, err
-	}
-	if h.Format != fileFormat || h.Cases != len(vectors) {
-		return h, nil, fmt.Errorf("%s: the header says format %d and %d cases, not format %d and %d", name, h.Format, h.Cases, fileFormat, len(vectors))
-	}
-	return h, vectors, nil
+	return parseVectors(lines)
 }
 
-// parseVectors reads a vector from each line that is not blank. The first line has the given number.
-func parseVectors(name string, data []byte, number int) ([]Vector, error) {
-	vectors := make([]Vector, 0, bytes.Count(data, []byte("\n")))
-	for line := range bytes.Lines(data) {
-		if len(bytes.TrimSpace(line)) > 0 {
-			vectors = append(vectors, Vector{})
-			if err := json.Unmarshal(line, &vectors[len(vectors)-1]); err != nil {
-				return nil, fmt.Errorf("%s:%d: %w", name, number, err)
-			}
+// A vectorLine is a vector that has not been parsed, which is most of the cost of judging it.
+type vectorLine struct {
+	file   string
+	number int
+	text   []byte
+}
+
+// name returns the vector's name, which [Vector.Line] puts first and never has to escape.
+func (l vectorLine) name() string {
+	name, _, _ := bytes.Cut(bytes.TrimPrefix(l.text, []byte(`{"name":"`)), []byte(`"`))
+	return string(name)
+}
+
+// embeddedLines returns the embedded vectors, and the version of Hadoop that answered them.
+func embeddedLines() (lines []vectorLine, hadoop string, err error) {
+	names, err := fs.Glob(embedded, vectorFiles)
+	if err != nil {
+		return nil, "", err
+	}
+	for _, name := range names {
+		data, err := embedded.ReadFile(name)
+		if err != nil {
+			return nil, "", err
+		}
+		var h header
+		first, rest, _ := bytes.Cut(data, []byte("\n"))
+		if err := json.Unmarshal(first, &h); err != nil {
+			return nil, "", fmt.Errorf("%s:1: %w", name, err)
+		}
+		before := len(lines)
+		lines, hadoop = appendLines(lines, name, rest, 2), h.Hadoop
+		if n := len(lines) - before; h.Format != fileFormat || h.Cases != n {
+			return nil, "", fmt.Errorf("%s: the header says format %d and %d cases, not format %d and %d", name, h.Format, h.Cases, fileFormat, n)
+		}
+	}
+	return lines, hadoop, nil
+}
+
+// appendLines appends each line of data that is not blank. The first has the given number.
+func appendLines(lines []vectorLine, file string, data []byte, number int) []vectorLine {
+	for text := range bytes.Lines(data) {
+		if len(bytes.TrimSpace(text)) > 0 {
+			lines = append(lines, vectorLine{file, number, text})
 		}
 		number++
 	}
-	return vectors, nil
+	return lines
+}
+
+func parseVectors(lines []vectorLine) ([]Vector, error) {
+	const batch = 256
+	vectors := make([]Vector, len(lines))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for first := 0; first < len(lines); first += batch {
+		group.Go(func() error {
+			for i, line := range lines[first:min(first+batch, len(lines))] {
+				if err := json.Unmarshal(line.text, &vectors[first+i]); err != nil {
+					return fmt.Errorf("%s:%d: %w", line.file, line.number, err)
+				}
+			}
+			return nil
+		})
+	}
+	return vectors, group.Wait()
 }

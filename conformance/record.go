@@ -69,7 +69,7 @@ func questions(ctx context.Context, reference testee.Testee, source fs.FS) ([]Ve
 	if err != nil {
 		return nil, err
 	}
-	findings, err := parseVectors(findingsFile, data, 1)
+	findings, err := parseVectors(appendLines(nil, findingsFile, data, 1))
 	if err != nil {
 		return nil, err
 	}
