@@ -26,6 +26,12 @@ func lines(name string, inGo, inJava float64, goMore, javaMore string) string {
 
 func times(name string, inGo, inJava float64) string { return lines(name, inGo, inJava, "", "") }
 
+const survey = "rows: survey\n"
+
+func beside(name string, inGo, baseline float64) string {
+	return strings.ReplaceAll(times(name, inGo, baseline), "/impl=java", "/impl=baseline")
+}
+
 func folder(t *testing.T, results string) string {
 	t.Helper()
 	dir := t.TempDir()
@@ -92,6 +98,14 @@ func TestMarkdown(t *testing.T) {
 			"| 9.00× | Encode/type=Int | MISSED |",
 		},
 		{"but not the others", "failed: Hash/type=Int\n" + times("Encode/type=Int", 1, 9), "| Encode | 1 | 8× | 9.00× | 1× | 9.00× | Encode/type=Int | met |"},
+		{"a survey has one goal", survey + times("Encode/type=MD5", 2, 3), "| Every row beside Java | 1 | 2× | 1.50× | 2× | 1.50× | Encode/type=MD5 | MISSED |"},
+		{
+			"and lists the rows under it", survey + times("A/x=1", 2, 3) + times("B/x=1", 1, 2) + times("C/x=1", 2, 1),
+			"|---|\n| C/x=1 | 2.000ns ± 10% | 1.000ns ± 10% | 0.50× |\n| A/x=1 | 2.000ns ± 10% | 3.000ns ± 10% | 1.50× |\n\n",
+		},
+		{"a baseline has no goal", survey + beside("Count/beside=scan", 4, 1), "| Count | scan | 4.000ns ± 10% | 1.000ns ± 10% | 0.25× | 0 |  |"},
+		{"but JSON beside text has", survey + beside("Cat/format=json/beside=text", 4, 1), "| 0.25× | 0 | MISSED |"},
+		{"which is a half", survey + beside("Cat/format=json/beside=text", 2, 1), "| 0.50× | 0 | met |"},
 		{"failed rows are named", "failed: Sort/type=Int\n" + times("Hash/type=Int", 1, 2), "FAILED and are left out: Sort/type=Int"},
 	} {
 		if got := made(t, c.results, report.MarkdownFile); !strings.Contains(got, c.want) {

@@ -58,7 +58,7 @@ func (r results) sections() []section {
 		Title: "Targets",
 		Text: "Every ratio is Java's median time over Go's, so above 1× Go is the faster. Java has one thread, and Go " +
 			"has all cores for files and cat. In Decode only Java copies Text and Bytes.",
-		Tables: slices.DeleteFunc([]table{r.targetTable(), r.limitTable()},
+		Tables: slices.DeleteFunc([]table{r.targetTable(), r.limitTable(), r.shortOfJava()},
 			func(t table) bool { return t.Rows == nil }),
 		figures: []figure{r.headline()},
 	}
@@ -76,6 +76,7 @@ func (r results) sections() []section {
 			sections = append(sections, operationSection(operation, r.ofOperation(operation)))
 		}
 	}
+	sections = append(sections, r.baselines()...)
 	setup := table{Head: []string{"Setting", "Value"}}
 	for _, c := range r.config {
 		setup.add(c.Key, string(c.Value))
@@ -111,7 +112,7 @@ func operationSection(operation string, rows []row) section {
 		}
 		cells := []string{
 			label, withInterval(r.goSide.seconds), withInterval(r.javaSide.seconds), fmt.Sprint(r.javaSide.jdk),
-			ratioCell, rangeCell, fmt.Sprintf("%.4g", r.goSide.allocs),
+			ratioCell, rangeCell, r.allocs(),
 		}
 		if sized {
 			cells = append(cells, fmt.Sprintf("%.1f", r.goSide.outputBytes), fmt.Sprintf("%.1f", r.javaSide.outputBytes))
@@ -123,6 +124,8 @@ func operationSection(operation string, rows []row) section {
 		figures: []figure{barPlot("Java's time over Go's", bars)},
 	}
 }
+
+func (r row) allocs() string { return fmt.Sprintf("%.4g", r.goSide.allocs) }
 
 // times prints a ratio to three digits or more.
 func times(ratio float64) string {

@@ -85,7 +85,7 @@ func verdict(met bool) string {
 
 func (r results) targetTable() table {
 	t := table{Head: []string{"Target", "Rows", "Goal", "Geometric mean", "Goal for each row", "Worst", "Worst row", "Result"}}
-	for _, target := range targets {
+	for _, target := range r.targets() {
 		rows := r.matching(target.pattern)
 		if len(rows) == 0 {
 			continue
@@ -102,7 +102,7 @@ func (r results) limitTable() table {
 	t := table{Head: []string{"Limit", "Rows", "At most", "Worst", "Worst row", "Result"}}
 	for _, limit := range limits {
 		rows := r.matching(limit.pattern)
-		if len(rows) == 0 {
+		if len(rows) == 0 || r.isSurvey() {
 			continue
 		}
 		worst := slices.MaxFunc(rows, func(a, b row) int { return cmp.Compare(limit.measure(a), limit.measure(b)) })
@@ -125,7 +125,7 @@ func coresNote(rows []row) string {
 // headline plots the main targets' geometric means, or all rows' if none of those was measured.
 func (r results) headline() figure {
 	var bars []bar
-	for _, target := range targets {
+	for _, target := range r.targets() {
 		rows := r.matching(target.pattern)
 		if len(rows) > 0 && (target.headline || target.pattern == "" && bars == nil) {
 			bars = append(bars, bar{label: target.title + coresNote(rows), value: interval{center: meanRatio(rows)}, color: goColor})
