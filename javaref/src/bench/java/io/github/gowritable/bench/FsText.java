@@ -18,7 +18,7 @@ public final class FsText implements Workload {
   private final Path output;
   private final Path log;
 
-  /** Input: a SequenceFile. */
+  /** Input: a SequenceFile, or a folder of them. */
   public FsText(Setup setup) throws IOException {
     // FsShell does not start without this file on its class path.
     Files.writeString(setup.scratch().resolve("core-site.xml"), "<configuration/>");
@@ -39,7 +39,7 @@ public final class FsText implements Workload {
                 "-Dfs.file.impl.disable.cache=true",
                 "-Dio.file.buffer.size=65536",
                 "-text",
-                setup.input(0).toUri().toString())
+                setup.input(0).toUri() + (Files.isDirectory(setup.input(0)) ? "*" : ""))
             .redirectOutput(output.toFile())
             .redirectError(log.toFile());
   }
