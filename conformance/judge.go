@@ -118,6 +118,7 @@ func (r *Report) ask(ctx context.Context, t testee.Testee, kinds bool) error {
 			result.Status, result.Reason = Skipped, "the testee does not claim this operation or type"
 		}
 	}
+	r.Problems = append(r.Problems, misspelt(&hello, r.Results)...)
 	responses, err := t.Do(ctx, requests)
 	for i := range responses {
 		asked[i].judge(&responses[i], kinds)

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gowritable/writable/codec"
+	"github.com/gowritable/writable/conformance"
 	"github.com/gowritable/writable/conformance/testee"
 	"github.com/gowritable/writable/internal/clitest"
 )
@@ -207,5 +208,34 @@ func TestNoLazyTesteePasses(t *testing.T) {
 	}
 	if report := failing(t, "empty-replies"); report.Passed > 0 {
 		t.Errorf("empty replies passed %d cases", report.Passed)
+	}
+}
+
+func TestAMisspeltClaimFailsTheRun(t *testing.T) {
+	claiming := func(ops []testee.Op, types ...string) testee.Testee {
+		return flawed{testee.Go(), func(q *testee.Request, a *testee.Response) {
+			if q.Op == testee.OpHello {
+				a.Ops, a.Types = append(ops, testee.OpEncode), append(types, "long")
+			}
+		}}
+	}
+	for _, c := range []struct {
+		subject testee.Testee
+		want    string
+	}{
+		{claiming(nil, "Text"), `[the testee claims "Text" at hello, which must be spelled "text"]`},
+		{claiming(nil, "org.apache.hadoop.io.VIntWritable"), `spelled "vint"]`},
+		{claiming([]testee.Op{"toString"}), `"toString" at hello, which must be spelled "string"]`},
+		{claiming([]testee.Op{"hashCode"}, "*"), `spelled "hash"]`},
+		{claiming(nil, "Text", "text", "com.example.Text"), "[]"},
+		{claiming(nil, "Text", "*"), "[]"},
+	} {
+		report, err := conformance.Judge(t.Context(), c.subject, conformance.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(report.Problems); !strings.HasSuffix(got, c.want) {
+			t.Errorf("got the problems %s, want %s", got, c.want)
+		}
 	}
 }

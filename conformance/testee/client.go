@@ -131,7 +131,7 @@ func checkHello(r *Response) error {
 	case r.Failed != "":
 		return &FaultError{Junk, r.Failed}
 	case r.Protocol != Protocol:
-		return &FaultError{Junk, fmt.Sprintf("its reply has protocol %d, not %d", r.Protocol, Protocol)}
+		return &FaultError{Junk, fmt.Sprintf(`its reply lacks "protocol":%d`, Protocol)}
 	case r.Ops == nil || r.Types == nil:
 		return &FaultError{Junk, `its reply lacks "ops" or "types"`}
 	}

@@ -79,6 +79,8 @@ func moody(conn net.Conn) {
 			}
 		case "wrong-id":
 			r.ID++
+		case "unsigned-hash":
+			fmt.Fprintf(out, `{"id":%d,"hash":4290772992}`+"\n", r.ID)
 		case "bad-hex":
 			r.Hex = "xyz"
 		}
@@ -133,6 +135,13 @@ func TestOnlyTheGuiltyRequestIsBlamed(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAMemberOfTheWrongTypeIsNamed(t *testing.T) {
+	responses, err := connect(t, moody).Do(t.Context(), numbered(1, "unsigned-hash"))
+	if want := `"hash" must be of type int32, not number 4290772992`; err != nil || !strings.HasSuffix(responses[0].Failed, want) {
+		t.Errorf("got %+v, %v; want %s", responses, err, want)
 	}
 }
 

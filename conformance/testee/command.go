@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 	"time"
 )
 
@@ -47,7 +48,10 @@ func startProcess(ctx context.Context, argv []string) (_ *process, err error) {
 	if p.Reader, err = p.cmd.StdoutPipe(); err != nil {
 		return nil, err
 	}
-	return p, p.cmd.Start()
+	if err = p.cmd.Start(); err != nil && len(argv) == 1 && strings.Contains(argv[0], " ") {
+		err = fmt.Errorf("%w; give a command and its arguments as separate words, without quotes around them all", err)
+	}
+	return p, err
 }
 
 // Close ends the process's input and reports how it exited.

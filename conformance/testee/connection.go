@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 )
@@ -136,6 +137,10 @@ func (c *connection) receive(id int64) (Response, error) {
 		return Response{}, &FaultError{Junk, fmt.Sprintf("%s is not a JSON object with id %d", excerpt(line), id)}
 	}
 	// A member is malformed, but the testee is still in step.
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		member := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
+		err = fmt.Errorf("%q must be of type %s, not %s", member, wrong.Type, wrong.Value)
+	}
 	return (&FaultError{Junk, fmt.Sprintf("%s: %v", excerpt(line), err)}).response(), nil
 }
 
