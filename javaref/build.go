@@ -135,15 +135,31 @@ func (b *build) make(ctx context.Context, options Options, profile string) error
 		args = append(args, "-P", profile)
 	}
 	if !exists(b.dir) {
-		args = append(args, "dependency:copy-dependencies", "dependency:build-classpath")
+		// By its short name, Maven would report a failed download as an unknown plugin.
+		const plugin = "org.apache.maven.plugins:maven-dependency-plugin:"
+		args = append(args, plugin+"copy-dependencies", plugin+"build-classpath")
 	}
 	announce("Building the Java reference for Hadoop %s in %s", options.Hadoop, b.dir)
 	var log bytes.Buffer
 	if err := mvn(ctx, work, args, &log); err != nil {
 		return fmt.Errorf("building the Java reference for Hadoop %s with Maven: %w\n%s",
-			options.Hadoop, cmp.Or(context.Cause(ctx), err), bytes.TrimSpace(log.Bytes()))
+			options.Hadoop, cmp.Or(context.Cause(ctx), err), explainMaven(log.String()))
 	}
 	return b.install(work)
+}
+
+// explainMaven replaces the advice that ends a failed run's log, which is about
+// options that our users cannot give, by what they can do.
+func explainMaven(log string) string {
+	log, _, _ = strings.Cut(log, "[ERROR] To see the full stack trace")
+	log = strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(log), "[ERROR]"))
+	switch {
+	case strings.Contains(log, "Could not transfer"):
+		log += "\nThe first build downloads from Maven Central: check the network, or name a proxy or mirror in ~/.m2/settings.xml."
+	case strings.Contains(log, "org.apache.hadoop:hadoop-client-api:jar"):
+		log += "\nCheck that --hadoop names a version that has hadoop-client-api on Maven Central."
+	}
+	return log
 }
 
 // install moves what Maven made in work into the cache.

@@ -51,7 +51,8 @@ func connect(ctx context.Context) (engine, error) {
 		provider, err = testcontainers.NewDockerProvider(testcontainers.WithDefaultBridgeNetwork(noNetwork))
 	}
 	if err != nil {
-		return engine{}, fmt.Errorf("no Docker engine answers: install or start Docker, or use --runner local, which needs a JDK and Maven (%w)", err)
+		return engine{}, fmt.Errorf("no Docker engine answers: install or start Docker, or use --runner local, which needs a JDK and Maven\n"+
+			"If Docker is running, check that your user may use it (on Linux, the group docker) and DOCKER_HOST. The last attempt gave: %w", err)
 	}
 	return engine{provider}, nil
 }

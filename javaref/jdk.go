@@ -10,6 +10,9 @@ import (
 	"strconv"
 )
 
+// orContainer ends the message for anything that the local runner lacks.
+const orContainer = "or use --runner container, which needs only Docker"
+
 // A jdk is a Java installation on this host.
 type jdk struct {
 	home    string
@@ -35,15 +38,18 @@ func findJDK(name string) (jdk, error) {
 	if name != "" && err != nil {
 		return inspectJDK(name)
 	}
+	if name != "" && release < minJDK {
+		return jdk{}, fmt.Errorf("--jdk %s: the Java reference needs JDK %d or later", name, minJDK)
+	}
 	for _, home := range candidateHomes(name) {
 		if found, err := inspectJDK(home); err == nil && (name == "" || found.release == release) {
 			return found, nil
 		}
 	}
-	if name == "" || release < minJDK {
-		return jdk{}, fmt.Errorf("no JDK %d or later was found: install one and set JAVA_HOME, or use --runner container", minJDK)
+	if name == "" {
+		return jdk{}, fmt.Errorf("no JDK %d or later was found: install one (a JRE is not enough) and Maven, set JAVA_HOME, %s", minJDK, orContainer)
 	}
-	return jdk{}, fmt.Errorf("no JDK %d was found: install it, give its folder with --jdk, or use --runner container", release)
+	return jdk{}, fmt.Errorf("no JDK %d was found: install it, give its folder with --jdk, %s", release, orContainer)
 }
 
 // candidateHomes lists the places where a JDK may be, the user's own choice first.
@@ -90,7 +96,7 @@ func inspectJDK(home string) (jdk, error) {
 		found.release, _ = strconv.Atoi(string(version[1])) // digits only
 	}
 	if found.release < minJDK {
-		return jdk{}, fmt.Errorf("%s is older than JDK %d: install a later one, or use --runner container", home, minJDK)
+		return jdk{}, fmt.Errorf("%s is older than JDK %d: install a later one, %s", home, minJDK, orContainer)
 	}
 	return found, nil
 }

@@ -50,7 +50,7 @@ func localMaven(jdkName string) (maven, error) {
 	}
 	mvn, err := exec.LookPath("mvn")
 	if err != nil {
-		return nil, errors.New("mvn is not on PATH: install Maven, or use --runner container")
+		return nil, errors.New("mvn is not on PATH: install Maven, " + orContainer)
 	}
 	return func(ctx context.Context, project string, args []string, log io.Writer) error {
 		cmd := exec.CommandContext(ctx, mvn, args...)

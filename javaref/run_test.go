@@ -69,8 +69,9 @@ func TestMissingPrerequisitesAreNamed(t *testing.T) {
 		options javaref.Options
 		want    []string
 	}{
-		"docker":         {javaref.Options{}, []string{"install or start Docker", "--runner local"}},
-		"any JDK":        {javaref.Options{Runner: local}, []string{"no JDK 17 or later", "--runner container"}},
+		"docker":         {javaref.Options{}, []string{"install or start Docker", "--runner local", "group docker"}},
+		"any JDK":        {javaref.Options{Runner: local}, []string{"no JDK 17 or later", "Maven", "--runner container", "Docker"}},
+		"old release":    {javaref.Options{Runner: local, JDK: "11"}, []string{"--jdk 11", "needs JDK 17"}},
 		"that JDK":       {javaref.Options{Runner: local, JDK: "25"}, []string{"no JDK 25", "--jdk"}},
 		"old JDK":        {javaref.Options{Runner: local, JDK: fakeJDK(t, "1.8.0_452")}, []string{"older than JDK 17"}},
 		"not a JDK":      {javaref.Options{Runner: local, JDK: t.TempDir()}, []string{"not a JDK's folder"}},
@@ -88,6 +89,27 @@ func TestMissingPrerequisitesAreNamed(t *testing.T) {
 	}
 	_, err := javaref.Classpath(t.Context(), javaref.Options{}, "absent")
 	wantError(t, err, `no profile "absent"`)
+}
+
+func TestAFailedBuildSaysWhatToDo(t *testing.T) {
+	useEmptyCache(t)
+	bin := t.TempDir()
+	t.Setenv("PATH", bin)
+	const advice = "\n[ERROR] \n[ERROR] To see the full stack trace of the errors, re-run Maven with the -e switch."
+	for cause, want := range map[string]string{
+		"Could not transfer artifact org.apache.hadoop:hadoop-client-api:jar:3.5.0": "settings.xml",
+		"Could not find artifact org.apache.hadoop:hadoop-client-api:jar:3.5.0":     "--hadoop",
+	} {
+		script := "#!/bin/sh\necho '[ERROR] " + cause + advice + "'\nexit 1\n"
+		if err := os.WriteFile(filepath.Join(bin, "mvn"), []byte(script), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		_, err := javaref.Start(t.Context(), javaref.Options{Runner: javaref.Local, JDK: fakeJDK(t, "21.0.2")})
+		wantError(t, err, cause, want)
+		if err != nil && strings.Contains(err.Error(), "-e switch") {
+			t.Errorf("the error keeps Maven's advice: %v", err)
+		}
+	}
 }
 
 func TestPomPinsTheDefaultHadoop(t *testing.T) {
