@@ -26,17 +26,12 @@ check_binaries() {
 	[[ $reply == '{"id":1,"hex":"8c3b9aca00"}' ]] || fail "$1/writable-ref serve replied: $reply"
 }
 
-echo "From a release archive:"
 sed "s/targets: .*/targets: [$(go env GOHOSTOS)_$(go env GOHOSTARCH)]/" clone/.goreleaser.yaml >host.yaml
 (cd clone && goreleaser release --snapshot --config ../host.yaml) >goreleaser.log 2>&1 || fail "$(cat goreleaser.log)"
 mkdir archive
 tar -xzf clone/dist/*.tar.gz -C archive
 [[ -f archive/docs/commands.md ]] || fail "the archive lacks the manual"
-check_binaries archive
-
-echo "From a clone:"
 (cd clone && GOBIN=$work/installed go install ./cmd/...)
-check_binaries installed
 
 echo "As a library:"
 mkdir user
@@ -59,3 +54,10 @@ go mod tidy
 linked=$(go list -deps -f '{{if not .Standard}}{{.ImportPath}}{{end}}' .)
 [[ $linked == "$module/codec"$'\n'example.com/user ]] || fail "importing codec links: $linked"
 echo "codec links only the standard library"
+
+cd "$work"
+rm -rf clone # the binaries must need nothing of where they were built
+echo "From a release archive:"
+check_binaries archive
+echo "From go install:"
+check_binaries installed
