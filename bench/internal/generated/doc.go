@@ -1,5 +1,5 @@
-// Package generated is the VLong pair as `writable gen` prints it, to be timed beside the hand-written one.
+// Package generated holds classes as `writable gen` prints them, to be timed beside hand-written code and layouts.
 package generated
 
-//go:generate go run ../../../cmd/writable gen --schema pair.schema -o .
-//go:generate go run ../../../cmd/writable gen --schema pair.schema --lang java -o ../../../javaref/src/bench/java
+//go:generate go run ../../../cmd/writable gen --schema bench.schema -o .
+//go:generate go run ../../../cmd/writable gen --schema bench.schema --lang java -o ../../../javaref/src/bench/java

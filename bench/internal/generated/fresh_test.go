@@ -11,11 +11,11 @@ import (
 )
 
 func TestCommittedFilesAreFresh(t *testing.T) {
-	text, err := os.ReadFile("pair.schema")
+	text, err := os.ReadFile("bench.schema")
 	if err != nil {
 		t.Fatal(err)
 	}
-	types, err := schema.ParseFile("pair.schema", text)
+	types, err := schema.ParseFile("bench.schema", text)
 	if err != nil {
 		t.Fatal(err)
 	}
