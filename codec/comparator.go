@@ -25,6 +25,10 @@ type Comparator struct {
 	// bytes whose byte order is exactly the order of the keys: either part of key,
 	// or something appended to scratch[:0].
 	SortKey func(scratch, key []byte) []byte
+
+	// Objects, which is optional, is a class whose New and CompareTo give this order on
+	// valid keys. A sort then reads a key once for many comparisons.
+	Objects *Class
 }
 
 // ForOneGoroutine returns the fastest form of Compare, which must not be shared.
@@ -66,7 +70,7 @@ func (c *Class) newDeserializingCompare() func(a, b []byte) int {
 		if r.err == nil {
 			r.buf, r.pos = b, 0
 			y.ReadFields(r)
-			if r.err == nil {
+			if r.buf = nil; r.err == nil { // b may be part of a large buffer, and r may sit in a pool
 				return compareTo(x, y)
 			}
 		}
@@ -86,7 +90,7 @@ func compareBadKeys(a, b []byte, scratch Writable) int {
 // reads both keys and calls CompareTo, which c must have.
 func (c *Class) DeserializingComparator() Comparator {
 	pool := &sync.Pool{New: func() any { return c.newDeserializingCompare() }}
-	return Comparator{NewCompare: c.newDeserializingCompare, Compare: func(a, b []byte) int {
+	return Comparator{Objects: c, NewCompare: c.newDeserializingCompare, Compare: func(a, b []byte) int {
 		compare := pool.Get().(func(a, b []byte) int)
 		order := compare(a, b)
 		pool.Put(compare)

@@ -2,10 +2,12 @@ package codec_test
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"weak"
 
 	"github.com/gowritable/writable/codec"
 )
@@ -84,5 +86,18 @@ func TestComparatorsSurviveBadBytes(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestComparingKeepsNoKeyAlive(t *testing.T) {
+	c := class("Text").DeserializingComparator()
+	for _, compare := range []func(a, b []byte) int{c.Compare, c.ForOneGoroutine()} {
+		keys := make([]byte, 1<<16)
+		alive := weak.Make(&keys[0])
+		compare(keys[:1], keys[1:2])
+		if runtime.GC(); alive.Value() != nil {
+			t.Error("the keys' buffer is still held")
+		}
+		runtime.KeepAlive(compare)
 	}
 }
