@@ -3,6 +3,10 @@
 
 Judge it with:
     writable conform --known-failures known-failures.txt -- python3 testee.py
+
+Text.string keeps one difference from Java, to show how known failures are listed.
+To remove it, first replace each match of this pattern by the byte ff:
+    ED [A0-BF] [80-BF]?
 """
 
 import io
