@@ -45,8 +45,8 @@ var (
 	Gzip    Codec = &streamCodec{class: hadoopPackage + "GzipCodec", format: &gzipFormat}
 	BZip2   Codec = &streamCodec{class: hadoopPackage + "BZip2Codec", format: &bzip2Format}
 	Zstd    Codec = &streamCodec{class: hadoopPackage + "ZStandardCodec", format: &zstdFormat}
-	Snappy  Codec = &framedCodec{hadoopPackage + "SnappyCodec", snappyChunkSize, appendSnappy, expandSnappy}
-	LZ4     Codec = &framedCodec{hadoopPackage + "Lz4Codec", lz4ChunkSize, appendLZ4, expandLZ4}
+	Snappy  Codec = &snappyCodec{framedCodec{hadoopPackage + "SnappyCodec", appendSnappy, expandSnappy}}
+	LZ4     Codec = &framedCodec{hadoopPackage + "Lz4Codec", appendLZ4, expandLZ4}
 )
 
 var registry = struct {

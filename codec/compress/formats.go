@@ -2,6 +2,8 @@ package compress
 
 import (
 	"bytes"
+	stdgzip "compress/gzip"
+	stdzlib "compress/zlib"
 	"io"
 
 	"github.com/dsnet/compress/bzip2"
@@ -15,6 +17,10 @@ import (
 const (
 	// deflateLevel is the fastest whose output is about the size of zlib's default.
 	deflateLevel = 6
+	// Data from shortStart up to shortEnd bytes is deflated by the standard library.
+	// The faster one takes a Huffman table for 70 bytes, twice its real size, and
+	// so stores such data as it is. Less data does not pay for a table.
+	shortStart, shortEnd = 48, 256
 	// bzip2Level makes blocks of 300 kB. The encoder needs some 40 bytes of memory
 	// for each byte of a block, which rules out Java's 900 kB.
 	bzip2Level = 3
@@ -23,7 +29,8 @@ const (
 )
 
 var zlibFormat = streamFormat{
-	newWriter: func() (resetWriter, error) { return zlib.NewWriterLevel(nil, deflateLevel) },
+	newWriter:      func() (resetWriter, error) { return zlib.NewWriterLevel(nil, deflateLevel) },
+	newShortWriter: func() (resetWriter, error) { return stdzlib.NewWriterLevel(nil, stdzlib.BestSpeed) },
 	reset: func(r io.Reader, src *bytes.Reader) (io.Reader, error) {
 		if z, ok := r.(zlib.Resetter); ok {
 			return r, z.Reset(src, nil)
@@ -33,7 +40,8 @@ var zlibFormat = streamFormat{
 }
 
 var gzipFormat = streamFormat{
-	newWriter: func() (resetWriter, error) { return gzip.NewWriterLevel(nil, deflateLevel) },
+	newWriter:      func() (resetWriter, error) { return gzip.NewWriterLevel(nil, deflateLevel) },
+	newShortWriter: func() (resetWriter, error) { return stdgzip.NewWriterLevel(nil, stdgzip.BestSpeed) },
 	reset: func(r io.Reader, src *bytes.Reader) (io.Reader, error) {
 		if z, ok := r.(*gzip.Reader); ok {
 			return r, z.Reset(src)
@@ -44,7 +52,8 @@ var gzipFormat = streamFormat{
 
 var zstdFormat = streamFormat{
 	newWriter: func() (resetWriter, error) {
-		return zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
+		return zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true),
+			zstd.WithAllLitEntropyCompression(true)) // Without that, short data is stored as it is.
 	},
 	reset: func(r io.Reader, src *bytes.Reader) (io.Reader, error) {
 		if z, ok := r.(*zstd.Decoder); ok {

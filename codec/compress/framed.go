@@ -11,13 +11,9 @@ import (
 	"github.com/pierrec/lz4/v4"
 )
 
-// Java decompresses into a fixed buffer, so a chunk holds no more than fits
-// there in the worst case.
-const (
-	javaBufferSize  = 256 << 10
-	snappyChunkSize = javaBufferSize - (javaBufferSize/6 + 32)
-	lz4ChunkSize    = javaBufferSize - (javaBufferSize/255 + 16)
-)
+// chunkSize is far below the most that Java reads, over 200 kB. The encoders are
+// fastest up to this size, and a look-up has less to decompress.
+const chunkSize = 64 << 10
 
 // No valid chunk expands by more than this, whatever size it claims.
 const (
@@ -31,7 +27,6 @@ var errChunkSize = errors.New("a chunk does not match the size of its frame")
 // data and then chunks, each behind its compressed size. There is no checksum.
 type framedCodec struct {
 	class       string
-	chunkSize   int
 	appendChunk func(dst, data []byte) ([]byte, error)
 	expandChunk func(dst, chunk []byte, atMost int) ([]byte, error)
 }
@@ -42,17 +37,17 @@ func (c *framedCodec) Compress(dst, src []byte) ([]byte, error) {
 	if len(src) > math.MaxInt32 {
 		return dst, ErrTooLarge
 	}
+	if len(src) > chunkSize {
+		dst = grow(dst, len(src)) // rather than step by step
+	}
 	dst = binary.BigEndian.AppendUint32(dst, uint32(len(src)))
-	for data := range slices.Chunk(src, c.chunkSize) {
+	for data := range slices.Chunk(src, chunkSize) {
 		start := len(dst) + 4
 		var err error
 		if dst, err = c.appendChunk(append(dst, 0, 0, 0, 0), data); err != nil {
 			return dst, err
 		}
 		binary.BigEndian.PutUint32(dst[start-4:], uint32(len(dst)-start))
-	}
-	if len(src) > c.chunkSize {
-		dst = append(dst, 0, 0, 0, 0) // Java follows a frame of several chunks with an empty one.
 	}
 	return dst, nil
 }
@@ -63,29 +58,60 @@ func (c *framedCodec) Decompress(dst, src []byte, limit int) ([]byte, error) {
 
 func (c *framedCodec) DecompressPrefix(dst, src []byte, n, limit int) ([]byte, error) {
 	start := len(dst)
-	for len(src) > 0 {
+	err := eachChunk(src, n, limit, func(chunk []byte, atMost int) (_ int, err error) {
+		dst, err = c.expandChunk(dst, chunk, atMost)
+		return len(dst) - start, err
+	})
+	return dst, err
+}
+
+// eachChunk calls visit, which returns the size of the data so far, until that is n.
+func eachChunk(src []byte, n, limit int, visit func(chunk []byte, atMost int) (int, error)) error {
+	for done := 0; len(src) > 0; {
 		if len(src) < 4 {
-			return dst, io.ErrUnexpectedEOF
+			return io.ErrUnexpectedEOF
 		}
 		size := int64(binary.BigEndian.Uint32(src))
-		if size > int64(limit-(len(dst)-start)) {
-			return dst, ErrTooLarge
+		if size > int64(limit-done) {
+			return ErrTooLarge
 		}
 		src = src[4:]
-		for missing := int(size); missing > 0; {
+		for frameEnd := done + int(size); done < frameEnd; {
 			if len(src) < 4 || int64(binary.BigEndian.Uint32(src)) > int64(len(src)-4) {
-				return dst, io.ErrUnexpectedEOF
+				return io.ErrUnexpectedEOF
 			}
-			end, before := 4+int(binary.BigEndian.Uint32(src)), len(dst)
+			end := 4 + int(binary.BigEndian.Uint32(src))
 			var err error
-			if dst, err = c.expandChunk(dst, src[4:end], missing); err != nil || len(dst)-start >= n {
-				return dst, err
+			if done, err = visit(src[4:end], frameEnd-done); err != nil || done >= n {
+				return err
 			}
-			missing -= len(dst) - before
 			src = src[end:]
 		}
 	}
-	return dst, nil
+	return nil
+}
+
+// A snappyCodec can pass over chunks, as each starts with the size of its data.
+type snappyCodec struct{ framedCodec }
+
+// DecompressRange appends the chunks that hold the bytes from up to to of the
+// data, which must have size bytes, and returns where the first of them starts.
+// Package seqfile looks for this method.
+func (c *snappyCodec) DecompressRange(dst, src []byte, from, to, size int) (_ []byte, start int, err error) {
+	start, done := from, 0
+	err = eachChunk(src, math.MaxInt, size, func(chunk []byte, atMost int) (int, error) {
+		n, err := snappySize(chunk, atMost)
+		if err == nil && done < to && done+n > from {
+			start = min(start, done)
+			dst, err = expandSnappy(dst, chunk, atMost)
+		}
+		done += n
+		return done, err
+	})
+	if err == nil && done != size {
+		err = io.ErrUnexpectedEOF
+	}
+	return dst, start, err
 }
 
 func appendSnappy(dst, data []byte) ([]byte, error) {
@@ -93,13 +119,18 @@ func appendSnappy(dst, data []byte) ([]byte, error) {
 	return dst[:len(dst)+len(s2.EncodeSnappy(spare(dst), data))], nil
 }
 
-func expandSnappy(dst, chunk []byte, atMost int) ([]byte, error) {
+func snappySize(chunk []byte, atMost int) (int, error) {
 	size, err := s2.DecodedLen(chunk)
+	if err == nil && (size > atMost || size/snappyMaxRatio > len(chunk)) {
+		return 0, errChunkSize
+	}
+	return size, err
+}
+
+func expandSnappy(dst, chunk []byte, atMost int) ([]byte, error) {
+	size, err := snappySize(chunk, atMost)
 	if err != nil {
 		return dst, err
-	}
-	if size > atMost || size/snappyMaxRatio > len(chunk) {
-		return dst, errChunkSize
 	}
 	dst = grow(dst, size)
 	data, err := s2.Decode(spare(dst), chunk)

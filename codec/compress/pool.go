@@ -14,17 +14,18 @@ type pool[T any] struct {
 	recent sync.Pool
 }
 
-func (p *pool[T]) get() (coder *T, ok bool) {
+// get returns an idle coder, or a zero one.
+func (p *pool[T]) get() (coder *T) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	idle := p.idle.Value()
 	if idle == nil || len(*idle) == 0 {
-		return nil, false
+		return new(T)
 	}
 	last := len(*idle) - 1
 	coder, (*idle)[last] = (*idle)[last], nil
 	*idle = (*idle)[:last]
-	return coder, true
+	return coder
 }
 
 func (p *pool[T]) put(coder *T) {

@@ -18,6 +18,8 @@ const (
 // its own. Its coders are costly to make, so they are pooled.
 type streamFormat struct {
 	newWriter func() (resetWriter, error)
+	// newShortWriter, if set, does better on short data.
+	newShortWriter func() (resetWriter, error)
 	// reset points r, which is nil at first, at the stream in src.
 	reset func(r io.Reader, src *bytes.Reader) (io.Reader, error)
 
@@ -37,34 +39,10 @@ type streamCodec struct {
 
 func (c *streamCodec) JavaClass() string { return c.class }
 
-type encoder struct {
-	stream resetWriter
-	out    []byte
-}
-
-func (e *encoder) Write(p []byte) (int, error) {
-	e.out = append(e.out, p...)
-	return len(p), nil
-}
-
 func (c *streamCodec) Compress(dst, src []byte) ([]byte, error) {
-	e, ok := c.format.encoders.get()
-	if !ok {
-		stream, err := c.format.newWriter()
-		if err != nil {
-			return dst, err
-		}
-		e = &encoder{stream: stream}
-	}
-	e.out = dst
-	e.stream.Reset(e)
-	_, err := e.stream.Write(src)
-	if err = errors.Join(err, e.stream.Close()); err != nil {
-		return dst, err
-	}
-	dst, e.out = e.out, nil
-	c.format.encoders.put(e)
-	return dst, nil
+	l := loan{streamCodec: c}
+	defer l.end()
+	return l.Compress(dst, src)
 }
 
 func (c *streamCodec) Decompress(dst, src []byte, limit int) ([]byte, error) {
@@ -72,8 +50,77 @@ func (c *streamCodec) Decompress(dst, src []byte, limit int) ([]byte, error) {
 }
 
 func (c *streamCodec) DecompressPrefix(dst, src []byte, n, limit int) ([]byte, error) {
-	d := c.decoder(src)
-	defer d.release()
+	l := loan{streamCodec: c}
+	defer l.end()
+	return l.DecompressPrefix(dst, src, n, limit)
+}
+
+// Borrow returns a Codec for one goroutine, which keeps its coders until end is
+// called. On short streams, cores that share a pool gain nothing from each other.
+// Package seqfile looks for this method.
+func (c *streamCodec) Borrow() (_ Codec, end func()) {
+	l := &loan{streamCodec: c}
+	return l, l.end
+}
+
+// A loan takes coders from the pools as it needs them.
+type loan struct {
+	*streamCodec
+	encoder *encoder
+	decoder *decoder
+}
+
+func (l *loan) end() {
+	if l.encoder != nil {
+		l.format.encoders.put(l.encoder)
+	}
+	if l.decoder != nil {
+		l.decoder.src.Reset(nil)
+		l.format.decoders.put(l.decoder)
+	}
+}
+
+type encoder struct {
+	usual, short resetWriter // each made when first needed
+	out          []byte
+}
+
+func (e *encoder) Write(p []byte) (int, error) {
+	e.out = append(grow(e.out, len(p)), p...)
+	return len(p), nil
+}
+
+func (l *loan) Compress(dst, src []byte) (_ []byte, err error) {
+	if l.encoder == nil {
+		l.encoder = l.format.encoders.get()
+	}
+	e := l.encoder
+	stream, create := &e.usual, l.format.newWriter
+	if len(src) >= shortStart && len(src) < shortEnd && l.format.newShortWriter != nil {
+		stream, create = &e.short, l.format.newShortWriter
+	}
+	w := *stream
+	if w == nil {
+		if w, err = create(); err != nil {
+			return dst, err
+		}
+		*stream = w
+	}
+	e.out = dst
+	w.Reset(e)
+	if _, err = w.Write(src); err == nil {
+		err = w.Close()
+	}
+	dst, e.out = e.out, nil
+	return dst, err
+}
+
+func (l *loan) Decompress(dst, src []byte, limit int) ([]byte, error) {
+	return l.DecompressPrefix(dst, src, math.MaxInt, limit)
+}
+
+func (l *loan) DecompressPrefix(dst, src []byte, n, limit int) ([]byte, error) {
+	d := l.open(src)
 	start, counted := len(dst), false
 	for {
 		have := len(dst) - start
@@ -84,7 +131,7 @@ func (c *streamCodec) DecompressPrefix(dst, src []byte, n, limit int) ([]byte, e
 			return dst, nil
 		case len(dst) < cap(dst):
 		case !counted && have > suspectSize && have/suspectRatio > len(src):
-			size, err := c.count(src, limit)
+			size, err := l.count(src, limit)
 			if err != nil {
 				return dst, err
 			}
@@ -106,9 +153,9 @@ func (c *streamCodec) DecompressPrefix(dst, src []byte, n, limit int) ([]byte, e
 
 // count returns the size of the data in src without keeping it.
 func (c *streamCodec) count(src []byte, limit int) (int, error) {
-	d := c.decoder(src)
-	defer d.release()
-	size, err := io.Copy(io.Discard, io.LimitReader(d, min(int64(limit), math.MaxInt64-1)+1))
+	l := loan{streamCodec: c}
+	defer l.end()
+	size, err := io.Copy(io.Discard, io.LimitReader(l.open(src), min(int64(limit), math.MaxInt64-1)+1))
 	if size > int64(limit) {
 		return 0, ErrTooLarge
 	}
@@ -123,19 +170,14 @@ type decoder struct {
 	open   bool
 }
 
-func (c *streamCodec) decoder(src []byte) *decoder {
-	d, ok := c.format.decoders.get()
-	if !ok {
-		d = &decoder{format: c.format}
+func (l *loan) open(src []byte) *decoder {
+	if l.decoder == nil {
+		l.decoder = l.format.decoders.get()
 	}
+	d := l.decoder
 	d.src.Reset(src)
-	d.open = false
+	d.format, d.open = l.format, false
 	return d
-}
-
-func (d *decoder) release() {
-	d.src.Reset(nil)
-	d.format.decoders.put(d)
 }
 
 func (d *decoder) Read(p []byte) (int, error) {

@@ -61,7 +61,9 @@ func (at *cursor) next(c *columns) (key, value []byte) {
 type decompressor struct {
 	codec  compress.Codec // nil if values are taken as stored
 	blocks bool
-	limit  int
+	// checkOnly keeps a value as it is stored, once it has proved to decompress.
+	checkOnly bool
+	limit     int
 }
 
 // expand appends the data of one stream, which may have left bytes.
@@ -69,11 +71,14 @@ func (d *decompressor) expand(dst, src []byte, left int) ([]byte, error) {
 	if d.codec == nil {
 		return append(dst, src...), nil
 	}
-	dst, err := d.codec.Decompress(dst, src, left)
-	if err != nil {
-		return dst, d.explain(err)
+	out, err := d.codec.Decompress(dst, src, left)
+	switch {
+	case err != nil:
+		return out, d.explain(err)
+	case d.checkOnly:
+		return append(out[:len(dst)], src...), nil
 	}
-	return dst, nil
+	return out, nil
 }
 
 func (d *decompressor) explain(err error) error {
@@ -144,12 +149,20 @@ func (d *decompressor) decodeValues(dst []byte, f *frame, size int) ([]byte, err
 	dst = slices.Grow(dst, min(size+1, maxPooled))
 	out, err := d.codec.Decompress(dst, streams[values], size)
 	switch {
-	case errors.Is(err, ErrTooLarge) || err == nil && len(out)-len(dst) != size:
-		return out, errLengths
 	case err != nil:
-		return out, d.explain(err)
+		return out, d.explainValues(err)
+	case len(out)-len(dst) != size:
+		return out, errLengths
 	}
 	return out, nil
+}
+
+// explainValues is explain for a stream whose limit was the sum of its lengths.
+func (d *decompressor) explainValues(err error) error {
+	if errors.Is(err, ErrTooLarge) {
+		return errLengths
+	}
+	return d.explain(err)
 }
 
 // sum adds up exactly count VInts, or returns -1 if lengths holds anything else.
@@ -176,9 +189,9 @@ const (
 
 // A batch is a run of frames, decoded in one or more rounds.
 type batch struct {
-	decompressor
-	stored []byte
-	frames []frame
+	decompressor decompressor
+	stored       []byte
+	frames       []frame
 	// after is what ended the frames early: io.EOF, or a fault with its range.
 	after Damage
 
@@ -214,11 +227,15 @@ func (b *batch) decodeAndSignal() {
 
 // decodeRound replaces the records with those of the next frames.
 func (b *batch) decodeRound() {
+	d := b.decompressor
+	var end func()
+	d.codec, end = borrow(d.codec)
+	defer end()
 	b.records.reset()
 	b.first, b.counts, b.bad = b.next, b.counts[:0], nil
 	for total := 0; b.next < len(b.frames) && b.records.size() < batchOutput; b.next++ {
 		start := cursor{len(b.records[0]), len(b.records[1]), len(b.records[2]), len(b.records[3])}
-		n, err := b.decode(&b.records, &b.frames[b.next])
+		n, err := d.decode(&b.records, &b.frames[b.next])
 		if err == nil && b.judge != nil {
 			err = b.judge.check(&b.records, start, n)
 		}

@@ -17,14 +17,16 @@ const (
 	entrySize    = 256 // about what an empty block costs to keep
 )
 
-// A cachedBlock is the keys of a block, and perhaps its values. Those are first
-// decompressed in full, for their checksum, and later only as far as needed.
+// A cachedBlock is the keys of a block, and perhaps some or all of its values.
+// If those have a checksum, they are first decompressed in full.
 type cachedBlock struct {
 	asked       int64 // its place in the cache: its offset, or that of a sync entry before it
 	offset, end int64
 	count       int
 	valueSize   int
 	checked     bool // the values were once decompressed in full
+	valueStart  int  // where records[values] starts among all values
+	spent       int  // bytes decompressed since the block last had no values
 	records     columns
 	marks       []cursor
 	// The places of the block in the cache's lists; withValues may be nil.
@@ -57,6 +59,7 @@ func (r *Reader) block(offset int64) (*cachedBlock, error) {
 		return nil, err
 	}
 	var at cursor
+	b.marks = make([]cursor, 0, (b.count+markInterval-1)/markInterval)
 	for i := range b.count {
 		if i%markInterval == 0 {
 			b.marks = append(b.marks, at)
@@ -81,33 +84,52 @@ func (r *Reader) frameAt(offset int64) (frame, error) {
 	return r.in.next()
 }
 
-// loadValues makes sure that b has the first n bytes of its values.
-func (r *Reader) loadValues(b *cachedBlock, n int) error {
-	c, d := &r.search.blockCache, &r.decompressor
-	if b.checked && len(b.records[values]) >= n {
-		if b.withValues != nil {
-			c.withValues.MoveToFront(b.withValues)
+// cachedValue returns the bytes from start up to end of the values of b.
+func (r *Reader) cachedValue(b *cachedBlock, start, end int) ([]byte, error) {
+	c := &r.search.blockCache
+	if b.withValues == nil || start < b.valueStart || end > b.valueStart+len(b.records[values]) {
+		if err := r.loadValues(b, start, end); err != nil {
+			return nil, err
 		}
-		return nil
 	}
-	again := b.withValues != nil
+	c.withValues.MoveToFront(b.withValues)
+	return b.records[values][start-b.valueStart : end-b.valueStart], nil
+}
+
+// loadValues decompresses the values of b from start up to end, or more. Once parts
+// have cost half as much as the whole, a block that stays cached gets all its values.
+func (r *Reader) loadValues(b *cachedBlock, start, end int) error {
+	c, d := &r.search.blockCache, &r.decompressor
+	if b.withValues == nil {
+		b.spent = 0
+	}
 	c.dropValues(b)
 	f, err := r.frameAt(b.offset)
 	if err != nil {
 		return err
 	}
-	// A block that is asked for more while it is cached is worth all its values.
-	if p, ok := d.codec.(compress.PrefixDecompressor); ok && b.checked && !again {
-		_, streams := splitBlock(f.data)
-		c.scratch[values], err = p.DecompressPrefix(slices.Grow(c.scratch[values][:0], b.valueSize+1), streams[values], n, b.valueSize)
-		if err != nil || len(c.scratch[values]) < n {
+	_, streams := splitBlock(f.data)
+	ranged, hasRange := d.codec.(rangeDecompressor)
+	prefixed, hasPrefix := d.codec.(compress.PrefixDecompressor)
+	data := c.scratch[values][:0]
+	switch b.valueStart = 0; {
+	case hasRange && b.spent <= b.valueSize/2:
+		if data, b.valueStart, err = ranged.DecompressRange(data, streams[values], start, end, b.valueSize); err != nil {
+			return d.explainValues(err)
+		}
+	case hasPrefix && b.checked && b.spent == 0:
+		data, err = prefixed.DecompressPrefix(slices.Grow(data, b.valueSize+1), streams[values], end, b.valueSize)
+		if err != nil || len(data) < end {
 			return corruptf("a block has changed since it was first read")
 		}
-	} else if c.scratch[values], err = d.decodeValues(c.scratch[values][:0], &f, b.valueSize); err != nil {
-		return err
+	default:
+		if data, err = d.decodeValues(data, &f, b.valueSize); err != nil {
+			return err
+		}
+		b.checked = true
 	}
-	b.records[values], c.scratch[values], b.checked = c.scratch[values], nil, true
-	b.withValues, c.used = c.withValues.PushFront(b), c.used+cap(b.records[values])
+	b.records[values], c.scratch[values], b.spent = data, nil, b.spent+len(data)
+	b.withValues, c.used = c.withValues.PushFront(b), c.used+cap(data)
 	c.shrink()
 	return nil
 }

@@ -49,9 +49,11 @@ func (j *job) compressAndSignal() {
 func (j *job) compress() {
 	out := &j.stored
 	out.reset()
+	c, end := borrow(j.codec)
+	defer end()
 	if j.block {
 		for i := 0; i < blockStreams && j.err == nil; i++ {
-			out[i], j.err = j.codec.Compress(out[i], j.records[i])
+			out[i], j.err = c.Compress(out[i], j.records[i])
 		}
 	} else {
 		var at cursor
@@ -59,7 +61,7 @@ func (j *job) compress() {
 			key, value := at.next(&j.records)
 			start := len(out[values])
 			out[keys] = append(out[keys], key...)
-			out[values], j.err = j.codec.Compress(out[values], value)
+			out[values], j.err = c.Compress(out[values], value)
 			out.endRecord(len(key), len(out[values])-start)
 		}
 	}
@@ -131,7 +133,7 @@ func (w *Writer) submit() error {
 	j.done.Add(1)
 	go j.work()
 	q.queue, q.queued = append(q.queue, j), q.queued+j.records.size()
-	for w.err == nil && (len(q.queue) > q.workers || len(q.queue) > 2 && q.queued > queuedBytes) {
+	for w.err == nil && (len(q.queue) > q.workers || len(q.queue) > 1 && q.queued > queuedBytes) {
 		w.writeOldest()
 	}
 	if n := len(q.free); n > 0 {
@@ -185,10 +187,10 @@ func (w *Writer) writeJob(j *job) error {
 		w.count += int64(j.count)
 		w.out.buf = codec.AppendVInt(appendSync(w.out.buf, w.marker), int32(j.count))
 		for _, stream := range j.stored {
-			w.out.buf = codec.AppendText(w.out.buf, stream)
-		}
-		if len(w.out.buf) >= outputSize {
-			w.err = w.out.spill()
+			w.out.buf = codec.AppendVInt(w.out.buf, int32(len(stream)))
+			if w.err = w.out.add(stream); w.err != nil {
+				break
+			}
 		}
 	default:
 		for i := 0; i < j.count && w.err == nil; i++ {

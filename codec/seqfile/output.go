@@ -10,6 +10,12 @@ import (
 // pieces that start at multiples of their size.
 const outputSize = 256 << 10
 
+// firstOutputSize holds a header and a few records.
+const firstOutputSize = 512
+
+// directSize is the size from which data is written at once, and not copied or set aside.
+const directSize = 4 * outputSize
+
 // An output buffers a file, and can write one buffer while the next is filled.
 type output struct {
 	buf        []byte
@@ -26,14 +32,34 @@ type output struct {
 
 func (o *output) offset() int64 { return o.base + int64(len(o.buf)) }
 
+// add appends p, and writes what is due.
+func (o *output) add(p []byte) error {
+	if len(p) >= directSize {
+		head := int(outputSize - o.offset()%outputSize)
+		body := (len(p) - head) / outputSize * outputSize
+		o.buf = append(o.buf, p[:head]...)
+		if err := o.flush(); err != nil {
+			return err
+		}
+		if _, err := o.dst.Write(p[head : head+body]); err != nil {
+			return err
+		}
+		o.base, p = o.base+int64(body), p[head+body:]
+	}
+	if o.buf = append(o.buf, p...); len(o.buf) < outputSize {
+		return nil
+	}
+	return o.spill()
+}
+
 // spill writes the whole units of a buffer that has at least one.
 func (o *output) spill() error {
 	n := len(o.buf) - int(o.offset()%outputSize)
-	if !o.background {
-		return o.write(n)
-	}
 	if err := o.wait(); err != nil {
 		return err
+	}
+	if !o.background || n > directSize {
+		return o.write(n)
 	}
 	o.buf, o.spare = append(slices.Grow(o.spare[:0], min(len(o.buf), 2*outputSize)), o.buf[n:]...), o.buf[:n]
 	if o.base += int64(n); o.work == nil {

@@ -96,7 +96,7 @@ func (r *Reader) takeBatch() *batch {
 	return b
 }
 
-// cutBatch copies the next frames out of the window.
+// cutBatch takes the next frames out of the window.
 func (r *Reader) cutBatch() *batch {
 	var b *batch
 	if free := r.ahead.free; len(free) > 0 {
@@ -119,6 +119,10 @@ func (r *Reader) cutBatch() *batch {
 		if b.after.Err != nil {
 			r.ahead.ended = r.salvage == nil || !isDamage(b.after.Err)
 			break
+		}
+		if len(b.frames) == 0 && len(f.data) >= lastReadSize { // It fills most of the window.
+			b.stored, b.frames = r.in.swap(b.stored), append(b.frames, f)
+			return b
 		}
 		b.stored, b.frames = append(b.stored, f.data...), append(b.frames, f)
 	}

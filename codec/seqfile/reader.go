@@ -41,6 +41,9 @@ type ReaderOptions struct {
 	// StoredValues gives the values of a Record file still compressed, and so
 	// unchecked, for a Writer with the same option and codec.
 	StoredValues bool
+	// CheckStored makes StoredValues decompress each value all the same, so
+	// that damage is found.
+	CheckStored bool
 	// OnDamage, if set, makes the Reader salvage: instead of stopping at damage
 	// it calls OnDamage and goes on, with the next record or block if only the
 	// content of one is bad, and otherwise at the next sync marker.
@@ -111,6 +114,7 @@ func (r *Reader) init(src io.Reader, size int64, opts ReaderOptions) (err error)
 	}
 	r.name, r.ahead.workers, r.search.budget = opts.Name, workersOrDefault(opts.Workers), opts.CacheSize
 	r.in = framer{window: window{src: src, size: size}, limit: limit, splitEnd: math.MaxInt64}
+	r.in.borrowBuffer()
 	// A low limit is meant for records, and must not refuse an ordinary header.
 	p := headerParser{in: &r.in.window, limit: max(limit, 1<<20)}
 	if r.in.header, r.in.marker = p.parse(); p.err != nil {
@@ -119,8 +123,8 @@ func (r *Reader) init(src io.Reader, size int64, opts ReaderOptions) (err error)
 	r.in.headerEnd = r.in.offset()
 
 	h := &r.in.header
-	r.decompressor = decompressor{blocks: h.Compression == Block, limit: limit}
-	if h.Compression == Block || h.Compression == Record && (!opts.StoredValues || opts.OnDamage != nil) {
+	r.decompressor = decompressor{blocks: h.Compression == Block, limit: limit, checkOnly: h.Compression == Record && opts.StoredValues}
+	if h.Compression == Block || h.Compression == Record && (!opts.StoredValues || opts.CheckStored) {
 		if r.decompressor.codec, err = compress.Lookup(h.Codec); err != nil {
 			return r.errorAt(0, 0, err)
 		}
@@ -278,6 +282,7 @@ func (r *Reader) Close() (err error) {
 		err = errors.Join(err, f.Close())
 	}
 	r.ahead.release()
+	r.in.returnBuffer()
 	r.files, r.search = nil, searcher{closed: true}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"math/rand/v2"
 	"maps"
 	"math"
 	"os"
@@ -234,4 +235,45 @@ func TestFiles(t *testing.T) {
 			t.Errorf("a loop of links gave %d files", len(files))
 		}
 	}
+}
+
+func TestStoredValuesAreCheckedOnRequest(t *testing.T) {
+	file := encode(t, recordZlib.header(), seqfile.WriterOptions{}, sample(50, 100))
+	stored, err := decode(file, &seqfile.ReaderOptions{StoredValues: true})
+	check(t, err)
+	checked := &seqfile.ReaderOptions{StoredValues: true, CheckStored: true}
+	expect(t, stored)(decode(file, checked))
+	file[len(file)-1] ^= 1
+	if got, err := decode(file, checked); len(got) != 49 || !errors.Is(err, seqfile.ErrCorrupt) {
+		t.Errorf("%d records, then %v", len(got), err)
+	}
+}
+
+// Large records pass by the buffers of a Writer, and change hands in a Reader.
+func TestLargeRecordsAmongSmallOnes(t *testing.T) {
+	random, records := rand.NewChaCha8([32]byte{}), sample(12, 50)
+	for i, size := range map[int]int{0: 1 << 20, 1: 128 << 10, 4: 1<<20 - 5, 5: 1<<21 + 77, 11: 1<<20 + 1} {
+		noise := make([]byte, size)
+		_, _ = random.Read(noise)
+		records[i].value = text(string(noise))
+	}
+	forEach(t, []format{plain, {seqfile.Record, "lz4"}, {seqfile.Block, "snappy"}}, func(t *testing.T, f format) {
+		var typed bytes.Buffer
+		w, err := seqfile.NewWriter(&typed, f.header(), &seqfile.WriterOptions{SyncMarker: marker, Workers: 2})
+		check(t, err)
+		for _, workers := range []int{1, 3} {
+			file := encode(t, f.header(), seqfile.WriterOptions{Workers: workers}, records)
+			opts := &seqfile.ReaderOptions{Workers: workers}
+			expect(t, records)(decode(file, opts))
+			expect(t, records)(drain(seqfile.NewReader(bytes.NewReader(file), opts)))
+			if workers == 1 {
+				r, err := seqfile.NewReader(bytes.NewReader(file), nil)
+				check(t, err)
+				check(t, errors.Join(seqfile.Each(r, func(key, value *codec.Text) error { return w.Append(key, value) }), w.Close()))
+			}
+			if !bytes.Equal(file, typed.Bytes()) {
+				t.Errorf("with %d workers, AppendRaw and Append differ", workers)
+			}
+		}
+	})
 }

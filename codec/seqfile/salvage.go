@@ -124,21 +124,23 @@ func differences(a, b []byte) (n int) {
 
 // A judge finds damage that no checksum covers, where the classes are simple
 // enough to tell. Either of its values may be nil.
-type judge struct{ key, value codec.Writable }
+type judge struct {
+	key, value codec.Writable
+	fields     codec.Reader
+}
 
-func newJudge(h *Header) *judge { return &judge{plainValue(h.KeyClass), plainValue(h.ValueClass)} }
+func newJudge(h *Header) *judge {
+	return &judge{key: plainValue(h.KeyClass), value: plainValue(h.ValueClass)}
+}
 
-func (j *judge) check(c *columns, at cursor, count int) (err error) {
+func (j *judge) check(c *columns, at cursor, count int) error {
 	for range count {
 		key, value := at.next(c)
-		if j.key != nil {
-			err = codec.Unmarshal(key, j.key)
+		if j.key != nil && !decodes(&j.fields, key, j.key) {
+			return fmt.Errorf("%w: %w", ErrCorrupt, whyNot(key, j.key))
 		}
-		if j.value != nil && err == nil {
-			err = codec.Unmarshal(value, j.value)
-		}
-		if err != nil {
-			return fmt.Errorf("%w: %w", ErrCorrupt, err)
+		if j.value != nil && !decodes(&j.fields, value, j.value) {
+			return fmt.Errorf("%w: %w", ErrCorrupt, whyNot(value, j.value))
 		}
 	}
 	return nil

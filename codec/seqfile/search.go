@@ -95,13 +95,14 @@ func (r *Reader) searchBlocks(offset int64, target []byte, compare func(a, b []b
 		if exact && compare(key, target) != 0 {
 			return r.stop(io.EOF)
 		}
-		if err = r.loadValues(b, end); err == nil {
+		value, err := r.cachedValue(b, start, end)
+		if err == nil {
 			err = r.in.seek(b.offset)
 		}
 		if err != nil {
 			return r.stop(r.errorAt(b.offset, 1, err))
 		}
-		r.key, r.value, r.offset, r.count, r.search.skip = key, b.records[values][start:end:end], b.offset, 1, index+1
+		r.key, r.value, r.offset, r.count, r.search.skip = key, value, b.offset, 1, index+1
 		return true
 	}
 }

@@ -1,6 +1,7 @@
 package seqfile
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 
@@ -11,34 +12,29 @@ import (
 // nil. Each must use up exactly its bytes. Their classes are not compared with
 // the header's, so a Text can read a subclass of Text.
 func (r *Reader) Decode(key, value codec.Writable) error {
-	if key != nil && !r.decodes(r.key, key) {
-		return r.decodeError("key", r.key, key)
+	if key != nil && !decodes(&r.fields, r.key, key) {
+		return r.Wrap(fmt.Errorf("key: %w", whyNot(r.key, key)))
 	}
-	if value != nil && !r.decodes(r.value, value) {
-		return r.decodeError("value", r.value, value)
+	if value != nil && !decodes(&r.fields, r.value, value) {
+		return r.Wrap(fmt.Errorf("value: %w", whyNot(r.value, value)))
 	}
 	return nil
 }
 
-func (r *Reader) decodes(b []byte, v codec.Writable) bool {
+// decodes reads v from b, and reports whether that took exactly those bytes.
+func decodes(fields *codec.Reader, b []byte, v codec.Writable) bool {
 	if text, ok := v.(*codec.Text); ok { // the commonest class, worth a short cut
 		payload, n := codec.ConsumeText(b)
 		*text = append((*text)[:0], payload...)
 		return n == len(b)
 	}
-	r.fields.Reset(b)
-	v.ReadFields(&r.fields)
-	return r.fields.Offset() == int64(len(b)) && r.fields.Err() == nil
+	fields.Reset(b)
+	v.ReadFields(fields)
+	return fields.Offset() == int64(len(b)) && fields.Err() == nil
 }
 
-// decodeError reads b again, the slow way that explains a failure.
-func (r *Reader) decodeError(part string, b []byte, v codec.Writable) error {
-	err := codec.Unmarshal(b, v)
-	if err == nil {
-		err = codec.ErrInvalid
-	}
-	return r.Wrap(fmt.Errorf("%s: %w", part, err))
-}
+// whyNot reads b again after decodes has failed, the slow way that explains it.
+func whyNot(b []byte, v codec.Writable) error { return cmp.Or(codec.Unmarshal(b, v), codec.ErrInvalid) }
 
 // Each calls f with every remaining record, once it has checked that the file
 // holds the classes of K and V. It reads every record into the same key and

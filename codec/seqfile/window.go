@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"sync"
 
 	"github.com/gowritable/writable/codec"
 )
@@ -24,7 +25,31 @@ type window struct {
 	src      io.Reader
 	size     int64 // of the input, which then is an io.Seeker; -1 for a stream
 	readSize int
-	err      error // what ended src
+	err      error   // what ended src
+	pooled   *[]byte // where buf goes back to
+}
+
+// buffers outlive their windows, as fresh memory costs more than reading a small file.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func (w *window) borrowBuffer() {
+	w.pooled = buffers.Get().(*[]byte)
+	w.buf, *w.pooled = (*w.pooled)[:0], nil
+}
+
+func (w *window) returnBuffer() {
+	if w.pooled != nil && cap(w.buf) <= maxPooled {
+		*w.pooled = w.buf
+		buffers.Put(w.pooled)
+	}
+	w.buf, w.pos, w.base, w.pooled = nil, 0, w.offset(), nil
+}
+
+// swap gives away the buffer with what has been read, and goes on in spare.
+func (w *window) swap(spare []byte) (old []byte) {
+	old = w.buf
+	w.buf, w.pos, w.base = append(spare[:0], w.unread()...), 0, w.offset()
+	return old
 }
 
 func (w *window) offset() int64  { return w.base + int64(w.pos) }

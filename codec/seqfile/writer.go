@@ -78,7 +78,7 @@ func NewWriter(dst io.Writer, h Header, opts *WriterOptions) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.out.dst, w.out.buf = dst, w.header.append(nil, w.marker)
+	w.out.dst, w.out.buf = dst, w.header.append(make([]byte, 0, firstOutputSize), w.marker)
 	return w, nil
 }
 
@@ -136,7 +136,7 @@ func (w *Writer) Append(key, value codec.Writable) error {
 	offset, start := w.startRecord()
 	withKey := w.serialize(w.out.buf, key)
 	w.out.buf = w.serialize(withKey, value)
-	return w.endRecord(offset, start, len(withKey)-start)
+	return w.endRecord(offset, start, len(withKey)-start, 0)
 }
 
 func (w *Writer) serialize(b []byte, v codec.Writable) []byte {
@@ -167,8 +167,15 @@ func (w *Writer) AppendRaw(key, value []byte) error {
 
 func (w *Writer) writeRecord(key, stored []byte) error {
 	offset, start := w.startRecord()
-	w.out.buf = append(append(w.out.buf, key...), stored...)
-	return w.endRecord(offset, start, len(key))
+	if len(stored) < directSize {
+		w.out.buf = append(append(w.out.buf, key...), stored...)
+		return w.endRecord(offset, start, len(key), 0)
+	}
+	w.out.buf = append(w.out.buf, key...)
+	if err := w.endRecord(offset, start, len(key), len(stored)); err != nil {
+		return err
+	}
+	return w.fail(w.out.add(stored))
 }
 
 // startRecord writes any sync entry that is due, and leaves room for lengths.
@@ -181,8 +188,9 @@ func (w *Writer) startRecord() (offset int64, start int) {
 	return offset, len(w.out.buf)
 }
 
-func (w *Writer) endRecord(offset int64, start, keyLength int) error {
-	length := len(w.out.buf) - start
+// endRecord fills in the lengths of a record, of which toCome bytes have yet to be added.
+func (w *Writer) endRecord(offset int64, start, keyLength, toCome int) error {
+	length := len(w.out.buf) - start + toCome
 	if uint(length-1) >= largestSize {
 		w.checkLength(length)
 	}
@@ -204,7 +212,7 @@ func (w *Writer) endRecord(offset int64, start, keyLength int) error {
 func (w *Writer) checkLength(length int) {
 	if length == 0 {
 		_ = w.fail(w.header.checkEmptyRecord())
-	} else if length > largestSize {
+	} else {
 		_ = w.fail(errTooLargeToWrite)
 	}
 }
