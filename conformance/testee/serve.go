@@ -25,6 +25,7 @@ func Serve(ctx context.Context, t Testee, in io.Reader, out io.Writer) error {
 	}()
 	w := bufio.NewWriterSize(out, bufferSize)
 	var waiting []call
+	requests := make([]Request, 0, maxBatch+1)
 	for {
 		select {
 		case <-ctx.Done():
@@ -38,7 +39,7 @@ func Serve(ctx context.Context, t Testee, in io.Reader, out io.Writer) error {
 		for range len(calls) {
 			waiting = append(waiting, <-calls)
 		}
-		if err := answer(ctx, t, waiting, w); err != nil {
+		if err := answer(ctx, t, waiting, requests, w); err != nil {
 			return err
 		}
 	}
@@ -52,6 +53,7 @@ type call struct {
 }
 
 func readCalls(ctx context.Context, in io.Reader, calls chan<- call) error {
+	var c call
 	for line, err := range lines.All(in) {
 		if err != nil {
 			return err
@@ -59,7 +61,7 @@ func readCalls(ctx context.Context, in io.Reader, calls chan<- call) error {
 		if line = trimLine(line); len(line) == 0 {
 			continue
 		}
-		var c call
+		c = call{}
 		if c.malformed = json.Unmarshal(line, &c); c.malformed != nil {
 			_ = json.Unmarshal(line, &struct{ ID *json.RawMessage }{&c.ID}) // keep the id if there is one
 		}
@@ -72,9 +74,8 @@ func readCalls(ctx context.Context, in io.Reader, calls chan<- call) error {
 	return nil
 }
 
-// answer writes and flushes a reply to each call, as far as t gets.
-func answer(ctx context.Context, t Testee, calls []call, w *bufio.Writer) error {
-	requests := make([]Request, 0, len(calls))
+// answer writes and flushes a reply to each call, as far as t gets. requests is empty room.
+func answer(ctx context.Context, t Testee, calls []call, requests []Request, w *bufio.Writer) error {
 	for i := range calls {
 		if calls[i].malformed == nil {
 			requests = append(requests, calls[i].Request)
