@@ -118,7 +118,7 @@ func (r *runner) acquire(ctx context.Context, name string, args []string) ([]*jv
 	for i, jdk := range r.JDKs {
 		starting.Go(func() (err error) {
 			if jvms[i], err = startJVM(ctx, &r.Options, jdk, r.space.Dir, args); err != nil {
-				return fmt.Errorf("starting JDK %s (--jdk chooses others): %w", jdk, err)
+				return fmt.Errorf("%w\nThe benchmark wanted JDK %s here; --jdk chooses others", err, jdk)
 			}
 			return nil
 		})
