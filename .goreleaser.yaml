@@ -22,7 +22,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README*, CHANGELOG*, docs/*]
+    files: [LICENSE, README*, CHANGELOG*, docs/*, conformance/example/*]
 
 checksum:
   name_template: checksums.txt
