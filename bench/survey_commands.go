@@ -133,7 +133,7 @@ func fileCommands(size Size) []Row {
 		typed, _ := codec.ConsumeText(key)
 		return append(append(dst, typed...), '\n')
 	})
-	gbkFile, maps := gbk.file(format{}), mapsCorpus.at(size)
+	gbkFile, maps, binary := gbk.file(format{}), mapsCorpus.at(size), bytesCorpus.at(size)
 	return []Row{
 		snappyText.row("CatJSON/codec=snappy", "cat", snappy),
 		snappyText.row("WriteJSON/codec=snappy", "write --codec snappy -o -", types, json),
@@ -145,6 +145,7 @@ func fileCommands(size Size) []Row {
 		gbk.besideText(gbkFile).row("CatCharset/format=json", "cat --charset GBK", gbkFile),
 
 		text.row("WriteText", "write --format text -o -", types, c.printed(records.Text)),
+		binary.besideText(binary.file(format{})).row("WriteText", "write --format text -o -", binary.typeFlags(), binary.printed(records.Text)),
 		text.row("WriteTSV", "write --format tsv -o -", types, c.printed(records.Text)),
 		text.row("WriteRaw", "write --format raw -o -", types, c.printed(records.Raw)),
 		text.row("WriteToDisk", "write -o", out, types, json),

@@ -33,6 +33,9 @@ var (
 	longsCorpus = corpus{name: "longs", key: "long", value: "long", records: 2_000_000, appendValue: func(b []byte, p prose) []byte {
 		return codec.AppendLong(b, p.r.Int64()>>p.r.IntN(64))
 	}}
+	bytesCorpus = corpus{name: "bytes", key: "text", value: "bytes", records: 200_000, appendValue: func(b []byte, p prose) []byte {
+		return codec.AppendBytes(b, appendRandom(nil, p.r, 100+p.r.IntN(200)))
+	}}
 	arraysCorpus = corpus{name: "arrays", key: "long", value: "array<int>", records: 120_000, appendValue: appendIntArray, noJava: true}
 	mapsCorpus   = corpus{name: "wide-maps", key: "long", value: "map", records: 10_000, appendValue: appendWideMap}
 	tinyCorpus   = corpus{name: "tiny", key: "text", value: "text", records: 3, appendValue: appendProse}
@@ -52,9 +55,7 @@ var (
 		{name: "huge", key: "text", value: "text", records: 6, appendValue: func(b []byte, p prose) []byte {
 			return codec.AppendText(b, p.appendWords(nil, 8<<20))
 		}},
-		{name: "bytes", key: "text", value: "bytes", records: 200_000, appendValue: func(b []byte, p prose) []byte {
-			return codec.AppendBytes(b, appendRandom(nil, p.r, 100+p.r.IntN(200)))
-		}},
+		bytesCorpus,
 		longsCorpus,
 		{name: "doubles", key: "long", value: "double", records: 2_000_000, appendValue: func(b []byte, p prose) []byte {
 			return codec.AppendDouble(b, p.r.NormFloat64()*1000)

@@ -27,7 +27,7 @@ func eachInputLine(cmd *cobra.Command, use func(line []byte) error) error {
 // bufferedOutput returns standard output behind a buffer that is flushed before each read of
 // standard input, so that whoever sends one line and waits gets its answer.
 func bufferedOutput(cmd *cobra.Command) *bufio.Writer {
-	out := bufio.NewWriter(cmd.OutOrStdout())
+	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
 	cmd.SetIn(flushingReader{cmd.InOrStdin(), out})
 	return out
 }

@@ -15,6 +15,8 @@ func (j *JSON) parseValue(v codec.Writable) {
 	case *codec.Text:
 		if start := s.here(); s.peek() == '{' {
 			*v = s.hex((*v)[:0])
+		} else if j.EncodeText == nil {
+			*v = s.stringInto(*v, textOrHex)
 		} else {
 			s.check(start, j.setText(v, s.string(textOrHex)))
 		}
@@ -176,17 +178,17 @@ func checkMD5(digest []byte) error {
 	return nil
 }
 
-// stringOrHex takes text in either spelling and appends its bytes to b.
-func (s *scanner) stringOrHex(b []byte) []byte {
+// stringOrHex takes text in either spelling and returns its bytes in buf's memory.
+func (s *scanner) stringOrHex(buf []byte) []byte {
 	if s.peek() == '{' {
-		return s.hex(b)
+		return s.hex(buf[:0])
 	}
-	return append(b, s.string(textOrHex)...)
+	return s.stringInto(buf, textOrHex)
 }
 
 // parseName takes the name of a class or a constant.
 func (j *JSON) parseName() string {
-	j.scratch = j.in.stringOrHex(j.scratch[:0])
+	j.scratch = j.in.stringOrHex(j.scratch)
 	return j.intern(j.scratch)
 }
 
@@ -210,7 +212,7 @@ func (j *JSON) parseStringArray(v *stringArrayValue) {
 	s.list(func() {
 		var item codec.NullString
 		if item.Valid = !s.acceptNull(); item.Valid {
-			j.scratch = s.stringOrHex(j.scratch[:0])
+			j.scratch = s.stringOrHex(j.scratch)
 			item.String = string(j.scratch)
 		}
 		v.list = append(v.list, item)

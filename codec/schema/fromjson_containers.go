@@ -50,43 +50,6 @@ func (j *JSON) parseUnion(g *codec.GenericWritable) {
 	})
 }
 
-// parseTagged takes {"TYPE":value}. It returns nil on failure.
-func (j *JSON) parseTagged(spare *codec.Recycler) codec.Writable {
-	s := &j.in
-	if !s.accept('{') {
-		s.expected(`a value under its type, such as {"text":"a"}`)
-	}
-	start, tag := s.here(), s.name()
-	class, name := j.classOfTag(tag)
-	if class == nil {
-		var words []string
-		for k := range Array {
-			if kinds[k].class != "" {
-				words = append(words, k.String())
-			}
-		}
-		s.failf(start, "%w%s", &codec.UnregisteredError{Class: name}, didYouMean(name, append(words, registeredNames()...)))
-		return nil
-	}
-	v := spare.Next(class)
-	if j.parseValue(v); !s.failedIn(name) && !s.accept('}') {
-		s.expected(`"}"`)
-	}
-	return v
-}
-
-// classOfTag returns nil unless tag is the word for one of Hadoop's classes or the full name of a known class.
-func (j *JSON) classOfTag(tag []byte) (class *codec.Class, name string) {
-	if kind, ok := kindOfWord(string(tag)); ok && kind.isScalar() {
-		return scalar(kind).base, kind.String()
-	}
-	name = j.intern(tag)
-	if class, ok := codec.Lookup(name); ok && class.New != nil {
-		return class, name
-	}
-	return nil, name
-}
-
 func (j *JSON) parseMap(m *codec.MapWritable) {
 	s, spare := &j.in, codec.Recycle(m)
 	m.Classes, m.Entries = m.Classes[:0], m.Entries[:0]

@@ -24,6 +24,7 @@ type JSON struct {
 	err      error // of appending
 	scratch  []byte
 	names    map[string]string // see intern
+	tags     []scalarTag       // those seen so far, of which data has few
 	standIns map[string]*standIn
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"strconv"
 
 	"github.com/gowritable/writable/codec"
@@ -13,15 +14,9 @@ import (
 // integer takes a whole number from least to most.
 func (s *scanner) integer(least, most int64) int64 {
 	start := s.here()
-	pos, negative := start, s.acceptText("-")
-	if negative {
-		pos++
-	}
-	var magnitude uint64
-	first := pos
-	for ; pos < len(s.src) && s.src[pos]-'0' <= 9; pos++ {
-		magnitude = 10*magnitude + uint64(s.src[pos]-'0')
-	}
+	negative := s.at(start) == '-'
+	first := start + oneIf(negative)
+	pos, magnitude := s.digits(first)
 	const mostDigits = 19 // so that magnitude has not wrapped
 	digits, v := pos-first, int64(magnitude)
 	if negative {
@@ -35,6 +30,30 @@ func (s *scanner) integer(least, most int64) int64 {
 		s.fail(start, errRange(s.src[start:pos], least, most))
 	}
 	return v
+}
+
+// digits returns the end of the decimal digits from pos on, and their value, which may have wrapped.
+// It takes eight at a time, which spares a mispredicted branch on the length of most numbers.
+func (s *scanner) digits(pos int) (end int, value uint64) {
+	for {
+		w := s.word(pos) ^ '0'*eachByte
+		n := bits.TrailingZeros64(((w+(0x80-10)*eachByte)|w)&highBits) / 8
+		w <<= uint(64 - 8*n)
+		w = (10*w + w>>8) & 0x00ff00ff00ff00ff
+		w = (100*w + w>>16) & 0x0000ffff0000ffff
+		if pos, value = pos+n, value*powersOfTen[n]+uint64(uint32(10000*w+w>>32)); n < 8 {
+			return pos, value
+		}
+	}
+}
+
+var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 func errRange(text []byte, least, most int64) error {
@@ -118,13 +137,13 @@ func (s *scanner) bits(size int) uint64 {
 func (s *scanner) real(size int) float64 {
 	const what = `a number, "NaN", "Infinity" or "-Infinity"`
 	start := s.here()
-	text := s.src[min(start, len(s.src)):min(s.wordEnd(), len(s.src))]
+	var text []byte
 	if s.peek() == '"' {
 		if text = s.string(""); string(text) != "NaN" && string(text) != "Infinity" && string(text) != "-Infinity" {
 			s.failf(start, "expected %s, found %s", what, quote(text))
 		}
-	} else if isNumber(text) {
-		s.pos += len(text)
+	} else if s.acceptNumber() {
+		text = s.src[start:s.pos]
 	} else {
 		s.expected(what)
 	}
@@ -133,31 +152,24 @@ func (s *scanner) real(size int) float64 {
 	return v
 }
 
-// isNumber applies JSON's grammar of numbers, which is narrower than strconv's.
-func isNumber(text []byte) bool {
-	i := 0
-	take := func(a, b byte) bool {
-		ok := i < len(text) && (text[i] == a || text[i] == b)
-		if ok {
-			i++
-		}
-		return ok
+// acceptNumber applies JSON's grammar of numbers, which is narrower than strconv's.
+func (s *scanner) acceptNumber() bool {
+	start := s.pos
+	first := start + oneIf(s.at(start) == '-')
+	end, _ := s.digits(first)
+	ok := end == first+1 || end > first && s.at(first) != '0'
+	if s.at(end) == '.' {
+		first = end + 1
+		end, _ = s.digits(first)
+		ok = ok && end > first
 	}
-	digits := func() bool {
-		start := i
-		for i < len(text) && text[i]-'0' <= 9 {
-			i++
-		}
-		return i > start
+	if s.at(end)|0x20 == 'e' {
+		first = end + 1 + oneIf(s.at(end+1) == '+' || s.at(end+1) == '-')
+		end, _ = s.digits(first)
+		ok = ok && end > first
 	}
-	take('-', '-')
-	if !take('0', '0') && !digits() || take('.', '.') && !digits() {
-		return false
+	if s.pos = end; !ok || s.wordEnd() != end {
+		s.pos = start
 	}
-	if take('e', 'E') {
-		if take('+', '-'); !digits() {
-			return false
-		}
-	}
-	return i == len(text)
+	return s.pos > start
 }

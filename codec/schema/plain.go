@@ -187,6 +187,16 @@ func (j *JSON) plainBytes(b, src []byte) ([]byte, error) {
 // AppendUnhex appends the bytes that src spells in hex, in either letter case. White
 // space may stand between bytes, and each group may start with "0x".
 func AppendUnhex(dst, src []byte) ([]byte, error) {
+	for ; len(src) > 2 && src[2] == ' '; src = src[3:] { // as BytesWritable prints them
+		b, ok := hexPair(src[0], src[1])
+		if !ok {
+			break
+		}
+		dst = append(dst, b)
+	}
+	if whole, err := hex.AppendDecode(dst, src); err == nil {
+		return whole, nil
+	}
 	for group := range bytes.FieldsSeq(src) {
 		digits := group
 		if len(group) >= 2 && group[0] == '0' && group[1]|0x20 == 'x' {

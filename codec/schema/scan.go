@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strconv"
 	"strings"
@@ -128,6 +129,26 @@ func (s *scanner) peek() byte {
 		}
 	}
 	return 0
+}
+
+// at returns the byte at pos, or 0 past the end.
+func (s *scanner) at(pos int) byte {
+	if uint(pos) < uint(len(s.src)) {
+		return s.src[pos]
+	}
+	return 0
+}
+
+// word returns the eight bytes from pos on, the first lowest, with zeros past the end.
+func (s *scanner) word(pos int) (w uint64) {
+	if last := len(s.src) - 8; last >= 0 {
+		from := min(pos, last)
+		return binary.LittleEndian.Uint64(s.src[from:]) >> uint(8*(pos-from))
+	}
+	for i := len(s.src) - 1; i >= pos; i-- {
+		w = w<<8 | uint64(s.src[i])
+	}
+	return w
 }
 
 // here returns the offset of the next token.

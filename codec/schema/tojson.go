@@ -255,19 +255,6 @@ func (j *JSON) appendOptional(b []byte, v *optionalValue) []byte {
 	return b
 }
 
-// appendTagged appends {"TYPE":value}.
-func (j *JSON) appendTagged(b []byte, v codec.Writable) []byte {
-	if v == nil {
-		return j.appendValue(b, v)
-	}
-	if kind, ok := kindOfClass(v.JavaClass()); ok && kind.isScalar() {
-		b = append(append(append(b, '{', '"'), kinds[kind].word...), '"')
-	} else {
-		b = appendName(append(b, '{'), v.JavaClass())
-	}
-	return append(j.appendValue(append(b, ':'), v), '}')
-}
-
 func (j *JSON) appendMap(b []byte, m *codec.MapWritable) []byte {
 	b = append(b, '{')
 	if j.Exact || !classesImplied(m) {

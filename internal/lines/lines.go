@@ -17,7 +17,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const bufferSize = 64 << 10
+const (
+	bufferSize = 64 << 10
+	partSize   = 1 << 20
+)
 
 // ErrTooLong is the error of a [Reader] for a line past its limit.
 var ErrTooLong = errors.New("the line is too long")
@@ -109,10 +112,27 @@ func NewReader(src io.Reader, batch, maxLine int) *Reader {
 	return &Reader{src: Decode(src), batch: batch, maxLine: maxLine}
 }
 
-// Next returns the next run, in buf's memory. The last one comes with io.EOF.
+// Next returns the next run, in buf's memory if that is large enough. The last one comes with
+// io.EOF. Only the first line of a run can be much longer than the batch.
 func (r *Reader) Next(buf []byte) ([]byte, error) {
-	buf = append(buf[:0], r.rest...)
-	for room := max(r.batch, bufferSize); ; {
+	var parts [][]byte // of a huge line, before buf; growing step by step would take five times its size
+	inParts, room := 0, max(r.batch, bufferSize)
+	join := func(last []byte) []byte {
+		if parts == nil {
+			return last
+		}
+		size := inParts + len(last)
+		whole := make([]byte, 0, size+min(size/8+room, math.MaxInt-size))
+		for _, part := range append(parts, last) {
+			whole = append(whole, part...)
+		}
+		return whole
+	}
+	for buf = append(buf[:0], r.rest...); ; {
+		if last := len(buf) - 1; last >= partSize && cap(buf)-len(buf) < room {
+			parts, inParts = append(parts, buf[:last]), inParts+last
+			buf = append(make([]byte, 0, partSize+room+1), buf[last])
+		}
 		start := len(buf)
 		buf = slices.Grow(buf, room)
 		n, err := r.readBatch(buf[start : start+room])
@@ -120,13 +140,13 @@ func (r *Reader) Next(buf []byte) ([]byte, error) {
 		searched := max(start-1, 0) // all but a CR that could have been half of a CRLF
 		switch end := wholeLines(buf[searched:]); {
 		case err == io.EOF:
-			return buf, err
+			return join(buf), err
 		case end > 0:
 			r.rest = append(r.rest[:0], buf[searched+end:]...)
-			return buf[:searched+end], err
+			return join(buf[:searched+end]), err
 		case err != nil:
 			return buf[:0], err
-		case len(buf)-1 > r.maxLine:
+		case len(buf)-1 > r.maxLine-inParts:
 			return buf[:0], ErrTooLong
 		}
 	}

@@ -57,6 +57,23 @@ func TestLineEndsAcrossRuns(t *testing.T) {
 	}
 }
 
+// A line of several parts keeps its bytes wherever its end falls, and the limit counts all parts.
+func TestHugeLines(t *testing.T) {
+	digits := strings.Repeat("0123456789", partSize/3)
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		for whole := partSize; whole <= partSize+3*bufferSize; whole += bufferSize {
+			first := digits[:whole-1]
+			got, err := collect(strings.NewReader(first + end + "y" + end + digits))
+			if err != nil || !slices.Equal(got, []string{first, "y", digits}) {
+				t.Errorf("%q after %d bytes: %d lines, %v", end, len(first), len(got), err)
+			}
+		}
+	}
+	if _, err := NewReader(strings.NewReader(digits), 1, 2*partSize).Next(nil); !errors.Is(err, ErrTooLong) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestALongLineIsNotGathered(t *testing.T) {
 	src := strings.NewReader(strings.Repeat("x", 10*bufferSize))
 	if _, err := NewReader(src, 1, 100).Next(nil); !errors.Is(err, ErrTooLong) || src.Len() == 0 {

@@ -2,7 +2,7 @@ package records
 
 const (
 	// batchSize is how many bytes of input make a batch. With its output it fits a core's cache.
-	batchSize = 128 << 10
+	batchSize = 256 << 10
 	// recordOverhead is what a record counts for beside its bytes, so that empty ones fill a batch too.
 	recordOverhead = 24
 )

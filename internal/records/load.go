@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
+	"runtime"
+	"slices"
 
 	"github.com/gowritable/writable/codec"
 	"github.com/gowritable/writable/codec/seqfile"
@@ -94,6 +97,15 @@ func (l *load) errorAt(position int64, err error) error {
 	return fmt.Errorf("%s, %s %d: %w", l.Name, l.unit, l.delivered+position, err)
 }
 
+func (l *load) pass(b *batch) error {
+	for i, record := range b.records {
+		if err := l.sink.AppendRaw(b.record(i)); err != nil {
+			return l.errorAt(record.origin, err)
+		}
+	}
+	return nil
+}
+
 // A loadWorker delivers a batch whose positions count on from those delivered before it.
 type loadWorker struct {
 	*load
@@ -104,10 +116,8 @@ type loadWorker struct {
 }
 
 func (w *loadWorker) deliver() error {
-	for i, record := range w.batch.records {
-		if err := w.sink.AppendRaw(w.batch.record(i)); err != nil {
-			return w.errorAt(record.origin, err)
-		}
+	if err := w.pass(&w.batch); err != nil {
+		return err
 	}
 	if w.err != nil && w.err != io.EOF {
 		return w.errorAt(w.failedAt, w.err)
@@ -125,12 +135,20 @@ type lineWorker struct {
 	runs   *lines.Reader
 	parser *Parser
 	text   []byte
-	header bool // the text starts with one
+	header bool  // the text starts with one
+	huge   batch // the record of a huge first line, which would be copied if the batch grew after it
 }
 
 func (w *lineWorker) fill() (size int, more bool) {
+	room := cap(w.text)
+	if w.Format == JSON {
+		w.huge.data = nil // It is in the text, which may be replaced.
+	}
 	if w.text, w.err = w.runs.Next(w.text); errors.Is(w.err, lines.ErrTooLong) {
 		w.err = errLongLine(w.MaxSize)
+	}
+	if cap(w.text) > max(room, hugeBatch) {
+		runtime.GC() // The record can then take the memory that its line was gathered in.
 	}
 	w.header, w.Header = w.Header, false
 	return len(w.text), w.err == nil
@@ -138,6 +156,7 @@ func (w *lineWorker) fill() (size int, more bool) {
 
 func (w *lineWorker) convert() {
 	w.batch.reset()
+	w.huge.reset()
 	w.length = 0
 	for line := range lines.Split(w.text) {
 		var err error
@@ -145,6 +164,11 @@ func (w *lineWorker) convert() {
 			err = errLongLine(w.MaxSize)
 		} else if w.header {
 			w.header = len(bytes.TrimSpace(line)) == 0
+		} else if w.length == 0 && len(line) >= hugeBatch {
+			if w.Format == JSON { // Its values are copies, so the line is free once it is parsed.
+				w.huge.data = line[:0:len(line)]
+			}
+			err = w.parser.addLine(&w.huge, line, 1)
 		} else {
 			err = w.parser.addLine(&w.batch, line, w.length+1)
 		}
@@ -155,6 +179,13 @@ func (w *lineWorker) convert() {
 		w.length++
 	}
 	w.failedAt = w.length + 1
+}
+
+func (w *lineWorker) deliver() error {
+	if err := w.pass(&w.huge); err != nil {
+		return err
+	}
+	return w.loadWorker.deliver()
 }
 
 type rawWorker struct {
@@ -178,11 +209,22 @@ func (w *rawWorker) fill() (size int, more bool) {
 
 func (w *rawWorker) appendPart(dst []byte) []byte {
 	length := int(w.reader.Int())
-	if length < 0 || length > w.MaxSize {
+	if length < 0 || length > min(w.MaxSize, math.MaxInt-len(dst)) {
 		w.reader.Fail(fmt.Errorf("a length of %d: the input is not in the raw format, or is past the limit of %d bytes, which --max-size raises", length, w.MaxSize))
 		return dst
 	}
-	return append(dst, w.reader.View(length)...)
+	for end := len(dst) + length; length > 0 && w.reader.Err() == nil; length -= batchSize {
+		piece := w.reader.View(min(length, batchSize))
+		if need := len(dst) + len(piece); need > cap(dst) {
+			size := end // may be false, so memory stays within 8 times the bytes that really come
+			for size/8 >= need {
+				size /= 8
+			}
+			dst = slices.Grow(dst, size-len(dst))
+		}
+		dst = append(dst, piece...)
+	}
+	return dst
 }
 
 func (w *rawWorker) convert() {

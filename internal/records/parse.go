@@ -86,6 +86,9 @@ func (p *Parser) add(b *batch, key, value codec.Writable, number int64) error {
 }
 
 func (p *Parser) serialize(dst []byte, c *column, v codec.Writable) ([]byte, error) {
+	if text, ok := v.(*codec.Text); ok && len(*text) <= codec.MaxLength { // the commonest class, worth a short cut
+		return codec.AppendText(dst, *text), nil
+	}
 	p.writer.Reset(dst)
 	v.Write(&p.writer)
 	out, err := p.writer.Buffer(), p.writer.Err()

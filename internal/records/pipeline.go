@@ -10,8 +10,8 @@ import (
 const (
 	// maxWorkers is about as many as one reader and one writer can keep busy.
 	maxWorkers = 8
-	// hugeBatch is the size from which a batch is worked on alone, so that huge
-	// records cost their memory once and not once for each worker.
+	// hugeBatch is the size from which a batch is worked on alone, with no fill until it is
+	// delivered, so that huge records cost their memory once and not once for each worker.
 	hugeBatch = 2 << 20
 )
 

@@ -1,7 +1,9 @@
 package records
 
 import (
+	"bytes"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/gowritable/writable/codec"
 	"github.com/gowritable/writable/codec/charset"
@@ -11,11 +13,16 @@ import (
 // A Printer spells the records of one file, on one goroutine.
 type Printer struct {
 	pair
-	format             Format
-	charset            *charset.Charset
-	json               schema.JSON
-	keyText, valueText codec.Printer
+	format   Format
+	charset  *charset.Charset
+	json     schema.JSON
+	text     textState
+	bothText bool // the format, the key and the value are Text, in UTF-8
+	drafts   []byte
 }
+
+// A textState is what the records before it mean for how one prints as Text.
+type textState struct{ key, value codec.Printer }
 
 // NewPrinter returns a Printer for layouts that have both their types.
 func NewPrinter(format Format, layouts Layouts) *Printer {
@@ -23,17 +30,51 @@ func NewPrinter(format Format, layouts Layouts) *Printer {
 	if p.charset != nil {
 		p.json.DecodeText, p.json.EncodeText = p.charset.Decode, p.charset.Encode
 	}
+	p.bothText = format == Text && p.key.kind == schema.Text && p.value.kind == schema.Text && p.charset == nil
 	return p
+}
+
+// onlyCopies reports whether drafting a record takes no longer than setting it aside would.
+func (p *Printer) onlyCopies() bool {
+	return p.bothText || p.format == Raw || (p.format == Payload || p.format == Lines) && p.charset == nil
 }
 
 // Append appends one record. On failure it returns dst as it was.
 func (p *Printer) Append(dst, key, value []byte) ([]byte, error) {
+	out, err := p.appendDraft(dst, key, value)
+	return p.finish(out, len(dst)), err
+}
+
+// finish completes the drafts in b from start on, by replacing what is not UTF-8 in Text as Java
+// does. One look at many records takes a fraction of the time of one at each key and value.
+func (p *Printer) finish(b []byte, start int) []byte {
+	if p.format != Text || p.key.kind != schema.Text && p.value.kind != schema.Text || utf8.Valid(b[start:]) {
+		return b
+	}
+	var printer codec.Printer
+	p.drafts, b = append(p.drafts[:0], b[start:]...), b[:start]
+	for line := range bytes.Lines(p.drafts) { // Sound lines are only copied, and no sequence spans a line end.
+		p.value.text = line
+		b = printer.Append(b, &p.value.text)
+	}
+	return b
+}
+
+// appendDraft is Append without finish.
+func (p *Printer) appendDraft(dst, key, value []byte) ([]byte, error) {
+	if p.bothText {
+		k, keySize := codec.ConsumeText(key)
+		v, valueSize := codec.ConsumeText(value)
+		if keySize == len(key) && valueSize == len(value) {
+			return append(append(append(append(dst, k...), '\t'), v...), '\n'), nil
+		}
+	}
 	var out []byte
 	var err error
 	switch p.format {
 	case Text:
-		if out, err = p.appendText(dst, &p.key, &p.keyText, key); err == nil {
-			out, err = p.appendText(append(out, '\t'), &p.value, &p.valueText, value)
+		if out, err = p.draftText(dst, &p.key, &p.text.key, key); err == nil {
+			out, err = p.draftText(append(out, '\t'), &p.value, &p.text.value, value)
 		}
 		out = append(out, '\n')
 	case JSON:
@@ -56,6 +97,15 @@ func (p *Printer) Append(dst, key, value []byte) ([]byte, error) {
 		return dst, err
 	}
 	return out, nil
+}
+
+func (p *Printer) draftText(dst []byte, c *column, text *codec.Printer, b []byte) ([]byte, error) {
+	if c.kind == schema.Text && p.charset == nil {
+		if payload, n := codec.ConsumeText(b); n == len(b) {
+			return append(dst, payload...), nil
+		}
+	}
+	return p.appendText(dst, c, text, b)
 }
 
 func (p *Printer) appendText(dst []byte, c *column, text *codec.Printer, b []byte) ([]byte, error) {

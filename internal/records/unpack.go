@@ -84,7 +84,7 @@ func (p *Printer) appendName(dst, key []byte) ([]byte, error) {
 		payload, err := p.key.payload(key)
 		return append(dst, payload...), err
 	}
-	return p.appendText(dst, &p.key, &p.keyText, key)
+	return p.appendText(dst, &p.key, &p.text.key, key)
 }
 
 // save writes the file that key names. If it names none, or the name is taken, the
