@@ -24,64 +24,114 @@ const (
 // fileSortRows sort a SequenceFile into another, with the same memory on both sides.
 func fileSortRows(size Size) []Row {
 	n := size.of(sortRecords)
-	// Hadoop's Sorter fills only a quarter of its memory.
-	ample, tenth := 5*n*sortRecordSize, max(n*sortRecordSize/10, rawsort.MinMemory)
-	text, long := codec.Text{}.JavaClass(), codec.LongWritable(0).JavaClass()
-	plain := func(keyClass string) seqfile.Header { return seqfile.Header{KeyClass: keyClass, ValueClass: text} }
-	snappy := seqfile.Header{KeyClass: text, ValueClass: text, Compression: seqfile.Block, Codec: compress.Snappy.JavaClass()}
+	text := randomTextRecords(n)
+	long := text.with("long", func(p prose, b []byte) []byte { return codec.AppendLong(b, int64(p.r.Uint64())) })
+	long.header.KeyClass = codec.LongWritable(0).JavaClass()
+	snappy := text.compressed(seqfile.Block, compress.Snappy)
+	ample := filesort.Options{Memory: text.ample()}
+	tenth := filesort.Options{Memory: max(int64(n)*sortRecordSize/10, rawsort.MinMemory)}
 	return []Row{
-		fileSortRow("type=Text/compress=none/memory=ample", unsortedFile("text", plain(text), n), n, ample),
-		fileSortRow("type=Long/compress=none/memory=ample", unsortedFile("long", plain(long), n), n, ample),
-		fileSortRow("type=Text/compress=block/codec=snappy/memory=ample", unsortedFile("snappy", snappy, n), n, ample),
-		fileSortRow("type=Text/compress=none/memory=tenth", unsortedFile("text", plain(text), n), n, tenth),
-		fileSortRow("type=Text/compress=block/codec=snappy/memory=tenth", unsortedFile("snappy", snappy, n), n, tenth),
+		fileSortRow("type=Text/compress=none/memory=ample", text, ample),
+		fileSortRow("type=Long/compress=none/memory=ample", long, ample),
+		fileSortRow("type=Text/compress=block/codec=snappy/memory=ample", snappy, ample),
+		fileSortRow("type=Text/compress=none/memory=tenth", text, tenth),
+		fileSortRow("type=Text/compress=block/codec=snappy/memory=tenth", snappy, tenth),
 	}
 }
 
-// unsortedFile has random keys, which never tie: Hadoop's merge is not stable.
-func unsortedFile(name string, header seqfile.Header, n int) Input {
-	return Input{Name: fmt.Sprintf("unsorted-%s-%d.seq", name, n), Make: func(path string) error {
-		out, err := seqfile.Create(path, header, &seqfile.WriterOptions{NoFsync: true})
-		if err != nil {
-			return err
-		}
-		defer out.Abort()
+// unsorted describes records whose values are words.
+type unsorted struct {
+	name          string
+	header        seqfile.Header
+	appendKey     func(p prose, b []byte) []byte
+	records, size int // size is that of a key and its value
+	files         int // if more than one, they make a folder
+}
+
+// randomTextRecords has keys that never tie, as Hadoop's merge is not stable.
+func randomTextRecords(n int) unsorted {
+	text := codec.Text{}.JavaClass()
+	return unsorted{
+		name: "text", header: seqfile.Header{KeyClass: text, ValueClass: text}, records: n, size: sortRecordSize,
+		appendKey: func(p prose, b []byte) []byte { return codec.AppendText(b, appendRandom(nil, p.r, 10)) },
+	}
+}
+
+func (u unsorted) with(name string, appendKey func(p prose, b []byte) []byte) unsorted {
+	u.name, u.appendKey = name, appendKey
+	return u
+}
+
+func (u unsorted) compressed(how seqfile.Compression, c compress.Codec) unsorted {
+	u.header.Compression, u.header.Codec = how, c.JavaClass()
+	return u
+}
+
+// ample is enough memory for Hadoop's Sorter, which fills only a quarter of it, not to spill.
+func (u unsorted) ample() int64 { return max(5*int64(u.records)*int64(u.size), rawsort.MinMemory) }
+
+func (u unsorted) input() Input {
+	name := fmt.Sprintf("unsorted-%s-%s-%s-%dx%d-%d", u.name, u.header.Compression, u.header.Codec, u.records, u.size, u.files)
+	return Input{Name: name, Make: func(path string) error {
 		p := newProse(rand.New(rand.NewPCG(1, 1)))
-		var key, value, payload []byte
-		for range n {
-			if header.KeyClass == header.ValueClass {
-				key = codec.AppendText(key[:0], appendRandom(payload[:0], p.r, 10))
-			} else {
-				key = codec.AppendLong(key[:0], int64(p.r.Uint64()))
-			}
-			payload = p.appendWords(payload[:0], sortRecordSize-len(key)-1)
-			value = codec.AppendText(value[:0], payload)
-			if err := out.AppendRaw(key, value); err != nil {
-				return err
-			}
+		if u.files <= 1 {
+			return u.write(path, p, u.records)
 		}
-		return out.Close()
+		err := os.Mkdir(path, 0o777)
+		for i := 0; i < u.files && err == nil; i++ {
+			err = u.write(filepath.Join(path, fmt.Sprintf("part-m-%05d", i)), p, u.records/u.files)
+		}
+		return err
 	}}
 }
 
-func fileSortRow(name string, input Input, n, memory int) Row {
-	java := Java{Class: javaPackage + "SortFile", Args: []string{strconv.Itoa(memory)}}
-	if n == sortRecords {
+func (u unsorted) write(path string, p prose, n int) error {
+	out, err := seqfile.Create(path, u.header, &seqfile.WriterOptions{NoFsync: true})
+	if err != nil {
+		return err
+	}
+	defer out.Abort()
+	var key, value, payload []byte
+	for range n {
+		key = u.appendKey(p, key[:0])
+		payload = p.appendWords(payload[:0], u.size-len(key)-1)
+		value = codec.AppendText(value[:0], payload)
+		if err := out.AppendRaw(key, value); err != nil {
+			return err
+		}
+	}
+	return out.Close()
+}
+
+// fileSortRow times a sort beside Java's into one file, whatever else the options ask of Go.
+func fileSortRow(name string, u unsorted, options filesort.Options) Row {
+	java := Java{Class: javaPackage + "SortFile", Args: []string{strconv.FormatInt(options.Memory, 10)}}
+	if u.records*u.size >= sortRecords*sortRecordSize/2 {
 		java.JVMArgs = []string{"-Xms3g", "-Xmn2g"} // so that the records held for sorting are never promoted
 	}
+	options.Write.NoFsync = true // Java does not wait for the disk either.
 	return Row{
-		Name: "FileSort/" + name, Inputs: []Input{input},
-		Java: java,
+		Name: "FileSort/" + name, Inputs: []Input{u.input()}, Java: java,
 		Go: func(setup Setup) (Work, error) {
-			output := filepath.Join(setup.Scratch, "sorted.seq")
-			// Java does not wait for the disk either.
-			options := &filesort.Options{Memory: int64(memory), Write: seqfile.WriterOptions{NoFsync: true}}
+			output := filepath.Join(setup.Scratch, "sorted")
 			return Work{
-				Items:  n,
+				Items:  u.records,
 				Reset:  func() error { return os.RemoveAll(output) },
-				Run:    func() (uint64, error) { return 0, filesort.Sort(context.Background(), output, setup.Inputs, options) },
-				Digest: func() (uint64, error) { return digestRecords(output) },
+				Run:    func() (uint64, error) { return 0, filesort.Sort(context.Background(), output, setup.Inputs, &options) },
+				Digest: func() (uint64, error) { return digestSorted(output, options) },
 			}, nil
 		},
 	}
+}
+
+// digestSorted is the digest of a sort's output, with any parts first merged into one file.
+func digestSorted(output string, options filesort.Options) (uint64, error) {
+	if options.Partitions == 0 && !options.MapFile {
+		return digestRecords(output)
+	}
+	merged := &filesort.Options{Write: seqfile.WriterOptions{NoFsync: true, Overwrite: true}}
+	if err := filesort.Sort(context.Background(), output+".seq", []string{output}, merged); err != nil {
+		return 0, err
+	}
+	return digestRecords(output + ".seq")
 }

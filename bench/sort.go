@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"math"
+	"slices"
 
 	"github.com/gowritable/writable/codec"
 	"github.com/gowritable/writable/codec/rawsort"
@@ -32,41 +33,45 @@ func sortRows(size Size) []Row {
 	return append(rows, prefixSortRow("PrefixSort", n, 1), prefixSortRow("ParallelPrefixSort", n, 0))
 }
 
-// sortRow sorts an index whose elements hold each key's start and length, as Java's do.
 func sortRow(operation string, s shape, n, workers int) Row {
-	const lengthBits = 11
 	return Row{
 		Name: operation + "/" + s.name, Inputs: []Input{s.input(n)}, OneCore: workers == 1,
 		Java: inMemory("Sort", s.javaType, "raw"),
-		Go: withKeys(func(k *keys) (Work, error) {
-			data := k.data
-			if len(data) > math.MaxInt>>lengthBits {
-				return Work{}, errors.New("this row needs a 64-bit machine")
-			}
-			key := func(element int) []byte { return data[element>>lengthBits:][:element&(1<<lengthBits-1)] }
-			sorter, index := rawsort.Sorter{Workers: workers}, make([]int, k.count())
-			return Work{
-				Items: len(index),
-				Reset: func() error {
-					for i := range index {
-						index[i] = int(k.offsets[i])<<lengthBits | len(k.at(i))
-					}
-					return nil
-				},
-				Run: func() (uint64, error) {
-					sorter.SortIndex(index, key, s.class.Comparator)
-					return crc(key(index[len(index)/2])), nil
-				},
-				Digest: func() (uint64, error) {
-					var sum uint32
-					for _, element := range index {
-						sum = crc32.Update(sum, crc32.IEEETable, key(element))
-					}
-					return uint64(sum), nil
-				},
-			}, nil
-		}),
+		Go:   withKeys(func(k *keys) (Work, error) { return indexSortWork(k, s.class.Comparator, workers, k.count()) }),
 	}
+}
+
+// indexSortWork sorts, a group at a time, an index whose elements hold each key's start and length, as Java's do.
+func indexSortWork(k *keys, c codec.Comparator, workers, group int) (Work, error) {
+	const lengthBits = 11
+	data := k.data
+	if len(data) > math.MaxInt>>lengthBits {
+		return Work{}, errors.New("this row needs a 64-bit machine")
+	}
+	key := func(element int) []byte { return data[element>>lengthBits:][:element&(1<<lengthBits-1)] }
+	sorter, index := rawsort.Sorter{Workers: workers}, make([]int, k.count())
+	return Work{
+		Items: len(index),
+		Reset: func() error {
+			for i := range index {
+				index[i] = int(k.offsets[i])<<lengthBits | len(k.at(i))
+			}
+			return nil
+		},
+		Run: func() (uint64, error) {
+			for part := range slices.Chunk(index, group) {
+				sorter.SortIndex(part, key, c)
+			}
+			return crc(key(index[len(index)/2])), nil
+		},
+		Digest: func() (uint64, error) {
+			var sum uint32
+			for _, element := range index {
+				sum = crc32.Update(sum, crc32.IEEETable, key(element))
+			}
+			return uint64(sum), nil
+		},
+	}, nil
 }
 
 // prefixSortRow sorts pairs whose prefixes are built off the clock, as they are for Spark.

@@ -15,13 +15,18 @@ public final class Sort implements Workload, IndexedSortable {
   private final byte[] data;
   // Each key's start and length, side by side so that a comparison costs no second look-up.
   private final long[] spans;
+  private final int group;
 
-  /** Input: the keys. Arguments: as for {@link Types#comparator}. */
+  /**
+   * Input: the keys. Arguments: as for {@link Types#comparator}, and then how many keys are sorted
+   * together, if not all.
+   */
   public Sort(Setup setup) throws IOException, ClassNotFoundException {
     comparator = Types.comparator(setup.arg(0), setup.arg(1));
     keys = Keys.read(setup.input(0));
     data = keys.data();
     spans = new long[keys.count()];
+    group = setup.args().size() > 2 ? Integer.parseInt(setup.arg(2)) : spans.length;
   }
 
   @Override
@@ -33,7 +38,10 @@ public final class Sort implements Workload, IndexedSortable {
 
   @Override
   public long run() {
-    new QuickSort().sort(this, 0, spans.length);
+    QuickSort sorter = new QuickSort();
+    for (int from = 0; from < spans.length; from += group) {
+      sorter.sort(this, from, Math.min(from + group, spans.length));
+    }
     return crc(spans.length / 2, spans.length / 2 + 1);
   }
 
