@@ -16,11 +16,19 @@ type batches struct {
 	ctx  context.Context
 }
 
+// reserve makes room for records of the given size in all, or as much as is of use.
+func (b *batches) reserve(size int) {
+	b.filling = make([]byte, 0, min(size, batchSize))
+	if size >= batchSize {
+		b.sent = make([]byte, 0, batchSize)
+	}
+}
+
 // pipe runs from on a new goroutine and gives its records to sink, many at a time.
 func (b *batches) pipe(ctx context.Context, from source, sink func(batch []byte) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	if b.filling == nil {
-		b.filling, b.sent = make([]byte, 0, batchSize), make([]byte, 0, batchSize)
+		b.reserve(batchSize)
 	}
 	b.ctx, b.full = ctx, make(chan []byte)
 	var err error

@@ -47,6 +47,7 @@ type External struct {
 	filling, spare buffer
 	spilling       chan error // the result of the spill under way, or nil
 
+	ahead   pager
 	team    team
 	batches batches
 	spills  spillFile
@@ -81,12 +82,15 @@ func (e *External) Add(partition int, key, value []byte) error {
 	}
 	if !e.filling.add(partition, key, value) {
 		e.err = e.overflow(partition, key, value)
+	} else if e.filling.used > e.ahead.next {
+		e.ahead.advance(&e.filling, e.options.Workers)
 	}
 	return e.err
 }
 
 // overflow adds a record for which the buffer has no room.
 func (e *External) overflow(partition int, key, value []byte) error {
+	e.ahead.stop()
 	if err := e.awaitSpill(); err != nil {
 		return err
 	}
@@ -144,7 +148,7 @@ func (e *External) spill(b *buffer) error {
 
 func (e *External) sorted(b *buffer) source {
 	return func(out *batches) error {
-		return b.drain(e.team.hire(e.options.Workers, e.order, b.key), out)
+		return b.drain(e.team.hire(e.options.Workers, b.count, &e.order, b.key), out)
 	}
 }
 
@@ -174,10 +178,12 @@ func (e *External) Each(f func(partition int, key, value []byte) error) error {
 
 // finish brings the sort to where one more pass gives all the records in order.
 func (e *External) finish() (source, error) {
+	e.ahead.stop()
 	if err := e.awaitSpill(); err != nil {
 		return nil, err
 	}
 	if len(e.spills.runs) == 0 {
+		e.batches.reserve(e.filling.used)
 		return e.sorted(&e.filling), nil
 	}
 	if err := e.spill(&e.filling); err != nil {
@@ -221,6 +227,7 @@ func (e *External) Close() error {
 	if e.memory == nil {
 		return nil
 	}
+	e.ahead.stop()
 	_ = e.awaitSpill() // its records are being thrown away
 	err := errors.Join(e.spills.close(), release(e.memory))
 	*e = External{err: errFinished}

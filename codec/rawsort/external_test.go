@@ -96,6 +96,12 @@ func TestExternalWithRecordsLargerThanItsMemory(t *testing.T) {
 	}
 }
 
+func TestExternalWhilePagesAreTakenAhead(t *testing.T) {
+	for _, memory := range []int64{24<<20 + 5, 0} {
+		checkExternal(t, makeKeys("random", 30_000), comparators["prefix"], memory, 1, func(int) int { return 1000 })
+	}
+}
+
 // addAll returns the first error of adding enough records to spill many times.
 func addAll(e *rawsort.External) error {
 	for _, key := range makeKeys("random", 50_000) {

@@ -91,8 +91,8 @@ func (t *tournament) replay(c int) int {
 	for node := uint(len(losers)+c) / 2; node > 0; node /= 2 {
 		rival := losers[node]
 		_, beaten := bits.Sub64(rival.Prefix, winner.Prefix, 0)
-		if rival.Prefix == winner.Prefix && t.winsTie(rival.Index, winner.Index) {
-			beaten = 1
+		if rival.Prefix == winner.Prefix {
+			beaten = uint64(bit(t.winsTie(rival.Index, winner.Index)))
 		}
 		// Swap them if beaten, without a branch that would be guessed wrong half the time.
 		prefixes, indexes := (rival.Prefix^winner.Prefix)&-beaten, (rival.Index^winner.Index)&-int(beaten)
@@ -110,8 +110,6 @@ func (t *tournament) winsTie(a, b int) bool {
 		return keyA != nil
 	case t.order.Prefix != nil && t.order.PrefixDecides:
 		return a < b
-	case a < b:
-		return t.order.Compare(keyA, keyB) <= 0
 	}
-	return t.order.Compare(keyB, keyA) > 0
+	return t.order.Compare(keyA, keyB) < int(bit(a < b))
 }

@@ -10,9 +10,6 @@ import (
 // sortOrderly sorts an index whose keys are already in order, or in strictly the
 // opposite order, in one pass. It reports false for any other, mostly at once.
 func (t team) sortOrderly(index []int) bool {
-	if len(index) < 2 {
-		return true
-	}
 	const samples = 16
 	compare, key := t[0].order.Compare, t[0].key
 	falling := compare(key(index[0]), key(index[len(index)-1])) > 0

@@ -9,7 +9,7 @@ import (
 type stage struct {
 	ties   tieKind
 	cached bool     // the keys were read a moment ago
-	rounds int8     // for goDeeper: how many more windows to try before comparing
+	rounds int8     // how many more windows, or rounds of splitters, to try
 	depth  int      // for goDeeper: how many bytes of their sort keys are then known to be equal
 	stems  *stemSet // if set, depth leaves out what each prefix covers
 }
@@ -24,7 +24,13 @@ func (st stage) depthOf(p Pair) int {
 
 // needsKey reports whether keys that tie with p may yet differ.
 func (st stage) needsKey(p Pair) bool {
-	return st.ties != areEqual && (st.ties != goDeeper || byte(p.Prefix) == keyGoesOn)
+	switch st.ties {
+	case goDeeper:
+		return byte(p.Prefix) == keyGoesOn
+	case inBuckets:
+		return p.Prefix%2 == 0
+	}
+	return st.ties != areEqual
 }
 
 type tieKind uint8
@@ -34,6 +40,7 @@ const (
 	needCompare         // the prefixes are the comparator's
 	needSortKey         // likewise, and it has a SortKey
 	goDeeper            // the prefixes are windows
+	inBuckets           // the prefixes are places among splitters
 	needSort            // the prefixes are partitions, and say nothing of the keys
 )
 
@@ -71,7 +78,7 @@ func (t team) sortKeys(a, scratch []Pair) {
 	case order.SortKey != nil:
 		t.sortDeeper(a, scratch, stage{rounds: maxRounds})
 	default:
-		t.mergeSort(a, scratch)
+		t.sortCompared(a, scratch, maxSplits)
 	}
 }
 
@@ -84,12 +91,18 @@ func (w *worker) buildsSortKey(p Pair) bool {
 }
 
 func (t team) loadPrefixes(a []Pair) {
-	t.share(len(a), func(w *worker, lo, hi int) {
-		prefix, key, a := w.order.Prefix, w.key, a[lo:hi]
-		for i := range a {
-			a[i].Prefix = prefix(key(a[i].Index))
-		}
-	})
+	if len(t) == 1 {
+		t[0].loadPrefixes(a)
+		return
+	}
+	t.share(len(a), func(w *worker, lo, hi int) { w.loadPrefixes(a[lo:hi]) })
+}
+
+func (w *worker) loadPrefixes(a []Pair) {
+	prefix, key := w.order.Prefix, w.key
+	for i := range a {
+		a[i].Prefix = prefix(key(a[i].Index))
+	}
 }
 
 // breakTies sorts pairs whose prefixes are all equal.
@@ -98,8 +111,10 @@ func (t team) breakTies(a, scratch []Pair, st stage) {
 	case !st.needsKey(a[0]):
 	case st.ties == needSort:
 		t.sortKeys(a, scratch)
+	case st.ties == inBuckets:
+		t.sortCompared(a, scratch, st.rounds)
 	case st.ties == needCompare, st.rounds == 0, len(a) <= maxCompared:
-		t.mergeSort(a, scratch)
+		t.sortCompared(a, scratch, maxSplits)
 	default:
 		t.sortDeeper(a, scratch, st)
 	}

@@ -9,6 +9,8 @@ import (
 const (
 	maxDigitBits = 11
 	digitMask    = 1<<maxDigitBits - 1
+	// maxBucketBits is lower, as writing to more places in memory at once outruns the TLB.
+	maxBucketBits = 10
 
 	// maxRanked is the most pairs that insertion sorts faster than counting.
 	maxRanked = 20
@@ -27,11 +29,7 @@ func (t team) sort(a, scratch []Pair, st stage) {
 		return
 	}
 	t = t.sized(len(a))
-	t.share(len(a), func(w *worker, lo, hi int) { w.low, w.high = bounds(a[lo:hi]) })
-	low, high := t[0].low, t[0].high
-	for _, w := range t[1:] {
-		low, high = min(low, w.low), max(high, w.high)
-	}
+	low, high := t.bounds(a)
 	if low == high {
 		t.breakTies(a, scratch, st)
 		return
@@ -39,10 +37,22 @@ func (t team) sort(a, scratch []Pair, st stage) {
 	t.sortBuckets(a, scratch, t.distribute(a, scratch, low, high), st)
 }
 
+// bounds returns limits of the prefixes, whose distance has no more bits than it must.
+func (t team) bounds(a []Pair) (low, high uint64) {
+	if low, high = bounds(a[:batchKeys]); high-low > math.MaxInt64 {
+		return 0, math.MaxUint64
+	}
+	t.share(len(a), func(w *worker, lo, hi int) { w.low, w.high = bounds(a[lo:hi]) })
+	for _, w := range t {
+		low, high = min(low, w.low), max(high, w.high)
+	}
+	return low, high
+}
+
 // distribute copies a to out, grouped by the leading bits of each prefix's
 // distance from low. Bucket i is out[edges[i]:edges[i+1]].
 func (t team) distribute(a, out []Pair, low, high uint64) (edges []int) {
-	width := min(maxDigitBits, bits.Len(uint(len(a)))-9)
+	width := min(maxBucketBits, bits.Len(uint(len(a)))-9)
 	shift := uint(max(0, bits.Len64(high-low)-width))
 	edges = make([]int, (high-low)>>shift+2)
 

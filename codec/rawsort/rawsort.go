@@ -2,13 +2,15 @@
 //
 // Every sort is stable and gives exactly the order of a [codec.Comparator]. A
 // comparator with a SortKey or a Prefix is sorted by radix, which is many times
-// faster; one with only Compare is merge sorted. The comparator's functions are
+// faster; one with only Compare is sample sorted. The comparator's functions are
 // called from several goroutines at once.
 //
 // A [Sorter] sorts keys in memory. An [External] sorts records that need not fit.
 package rawsort
 
 import (
+	"sync"
+
 	"github.com/gowritable/writable/codec"
 )
 
@@ -19,35 +21,55 @@ type Pair struct {
 }
 
 // A Sorter sorts in memory and keeps its scratch space, 32 bytes for each key
-// and as much again for Sort, from one call to the next. The zero value is ready to use. It is not safe for
-// concurrent use.
+// and as much again for Sort, from one call to the next. The zero value is ready
+// to use. It is not safe for concurrent use.
 type Sorter struct {
 	// Workers is the most goroutines that a sort runs on. Zero means GOMAXPROCS.
 	Workers int
 
 	team           team
 	pairs, scratch []Pair
-	unsorted       [][]byte
-	index          []int
+	list           *keyList
 }
 
-// Sort sorts keys on all cores. To sort repeatedly, keep a [Sorter].
+// smallSorters spare small sorts the cost of setting up, which is several times that of sorting.
+var smallSorters = sync.Pool{New: func() any { return new(Sorter) }}
+
+// Sort sorts keys on all cores. To sort many keys repeatedly, keep a [Sorter].
 func Sort(keys [][]byte, c codec.Comparator) {
-	new(Sorter).Sort(keys, c)
+	if len(keys) > maxCached {
+		new(Sorter).Sort(keys, c)
+		return
+	}
+	s := smallSorters.Get().(*Sorter)
+	s.Sort(keys, c)
+	smallSorters.Put(s)
 }
 
 // Sort sorts keys. It moves the slices and leaves their bytes alone.
 func (s *Sorter) Sort(keys [][]byte, c codec.Comparator) {
-	s.unsorted, s.index = append(s.unsorted[:0], keys...), resize(s.index, len(keys))
-	unsorted, index := s.unsorted, s.index
+	if s.list == nil {
+		list := new(keyList)
+		s.list, list.at = list, func(i int) []byte { return list.keys[i] }
+	}
+	list := s.list
+	list.keys, list.index = append(list.keys[:0], keys...), resize(list.index, len(keys))
+	unsorted, index := list.keys, list.index
 	defer clear(unsorted)
 	for i := range index {
 		index[i] = i
 	}
-	s.SortIndex(index, func(i int) []byte { return unsorted[i] }, c)
+	s.SortIndex(index, list.at, c)
 	for i, from := range index {
 		keys[i] = unsorted[from]
 	}
+}
+
+// A keyList is a copy of the slices given to Sort, with an index of them.
+type keyList struct {
+	keys  [][]byte
+	index []int
+	at    func(i int) []byte
 }
 
 // SortIndex sorts index by the keys that its elements stand for. An element may
@@ -55,30 +77,40 @@ func (s *Sorter) Sort(keys [][]byte, c codec.Comparator) {
 // Several goroutines call key at once, and its results must stay valid until
 // SortIndex returns.
 func (s *Sorter) SortIndex(index []int, key func(i int) []byte, c codec.Comparator) {
-	t := s.team.hire(s.Workers, c, key)
-	defer t.dismiss()
-	if t.sortOrderly(index) {
+	t := s.team.hire(s.Workers, len(index), &c, key)
+	defer t.dismiss(len(index))
+	if len(index) > maxRanked && t.sortOrderly(index) {
 		return
 	}
 	s.pairs, s.scratch = resize(s.pairs, len(index)), resize(s.scratch, len(index))
 	pairs := s.pairs
-	t.share(len(index), func(_ *worker, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			pairs[i].Index = index[i]
-		}
-	})
+	if len(t) == 1 {
+		putIndex(pairs, index)
+		t.sortKeys(pairs, s.scratch)
+		takeIndex(index, pairs)
+		return
+	}
+	t.share(len(index), func(_ *worker, lo, hi int) { putIndex(pairs[lo:hi], index[lo:hi]) })
 	t.sortKeys(pairs, s.scratch)
-	t.share(len(index), func(_ *worker, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			index[i] = pairs[i].Index
-		}
-	})
+	t.share(len(index), func(_ *worker, lo, hi int) { takeIndex(index[lo:hi], pairs[lo:hi]) })
+}
+
+func putIndex(pairs []Pair, index []int) {
+	for i, element := range index {
+		pairs[i].Index = element
+	}
+}
+
+func takeIndex(index []int, pairs []Pair) {
+	for i, p := range pairs {
+		index[i] = p.Index
+	}
 }
 
 // SortPairs sorts pairs by Prefix alone. To order signed numbers, flip their sign bits.
 func (s *Sorter) SortPairs(pairs []Pair) {
 	s.scratch = resize(s.scratch, len(pairs))
-	s.team.hire(s.Workers, codec.Comparator{}, nil).sort(pairs, s.scratch, stage{ties: areEqual})
+	s.team.hire(s.Workers, len(pairs), &codec.Comparator{}, nil).sort(pairs, s.scratch, stage{ties: areEqual})
 }
 
 // resize returns a slice of n elements with any content, reusing s if it can.

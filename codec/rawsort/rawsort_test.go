@@ -125,11 +125,39 @@ func TestLongSharedPrefixesAreSkipped(t *testing.T) {
 // Hadoop's float comparators once made NaN greater than itself.
 func TestAnInconsistentComparatorLosesNoKey(t *testing.T) {
 	const n = 40_000
-	index := identity(n)
-	(&rawsort.Sorter{Workers: 4}).SortIndex(index, func(int) []byte { return nil },
-		codec.Comparator{Compare: func(_, _ []byte) int { return rand.IntN(3) - 1 }})
-	if slices.Sort(index); !slices.Equal(index, identity(n)) {
-		t.Error("the result is no permutation of the input")
+	for name, compare := range map[string]func(a, b []byte) int{
+		"random":         func(_, _ []byte) int { return rand.IntN(3) - 1 },
+		"never equal":    func(_, _ []byte) int { return 2*rand.IntN(2) - 1 },
+		"nearly greater": func(_, _ []byte) int { return min(rand.IntN(n), 1) },
+	} {
+		index := identity(n)
+		(&rawsort.Sorter{Workers: 4}).SortIndex(index, func(int) []byte { return nil }, codec.Comparator{Compare: compare})
+		if slices.Sort(index); !slices.Equal(index, identity(n)) {
+			t.Errorf("%s: the result is no permutation of the input", name)
+		}
+	}
+}
+
+type countedKey struct{ codec.Text }
+
+var keysRead atomic.Int64
+
+func (k *countedKey) ReadFields(r *codec.Reader)      { keysRead.Add(1); k.Text.ReadFields(r) }
+func (k *countedKey) CompareTo(other *countedKey) int { return k.Text.CompareTo(&other.Text) }
+
+func TestKeysAreDeserializedAFewTimesEach(t *testing.T) {
+	keys := makeKeys("words", 50_000)
+	for i, key := range keys {
+		if i%20_000 == 0 {
+			key = bytes.Repeat(key, 2000) // too long to be kept deserialized
+		}
+		keys[i] = codec.AppendText(nil, key)
+	}
+	text, _ := codec.Lookup(codec.Text{}.JavaClass())
+	keysRead.Store(0)
+	rawsort.Sort(keys, codec.KeyClassOf[countedKey]().Comparator)
+	if keysRead.Load() > 15*int64(len(keys)) || !slices.IsSortedFunc(keys, text.Compare) {
+		t.Errorf("%d reads of %d keys, or the wrong order", keysRead.Load(), len(keys))
 	}
 }
 

@@ -16,10 +16,24 @@ func paddedPrefix(key []byte) uint64 {
 	return binary.BigEndian.Uint64(padded[:])
 }
 
+// A pickyKey is any bytes, but for a few that are malformed and so sort last.
+type pickyKey []byte
+
+func (pickyKey) JavaClass() string               { return "test.PickyKey" }
+func (k pickyKey) Write(w *codec.Writer)         { w.Raw(k) }
+func (k pickyKey) CompareTo(other *pickyKey) int { return bytes.Compare(k, *other) }
+
+func (k *pickyKey) ReadFields(r *codec.Reader) {
+	if *k = append((*k)[:0], r.RestView()...); len(*k) == 8 && (*k)[6] < 16 && (*k)[7] == 1 {
+		r.Fail(codec.ErrInvalid)
+	}
+}
+
 // comparators has one comparator for each way in which a sort can go.
 var comparators = map[string]codec.Comparator{
-	"compare only": {Compare: bytes.Compare},
-	"prefix":       {Compare: bytes.Compare, Prefix: paddedPrefix},
+	"compare only":  {Compare: bytes.Compare},
+	"deserializing": codec.KeyClassOf[pickyKey]().Comparator,
+	"prefix":        {Compare: bytes.Compare, Prefix: paddedPrefix},
 	"deciding prefix": {
 		Compare:       func(a, b []byte) int { return bytes.Compare(bigEndian(paddedPrefix(a)), bigEndian(paddedPrefix(b))) },
 		Prefix:        paddedPrefix,

@@ -21,6 +21,9 @@ type worker struct {
 	counts    [2][1 << maxDigitBits]uint32
 	tallies   []tally
 	fetched   [batchKeys][]byte
+	block     [][]byte // the keys of a merge sort
+	places    []uint16 // and their order
+	objects   objects
 	built     []byte // where Comparator.SortKey may build its result
 	common    []byte // the bytes that a group's sort keys share
 	shared    int    // how many of them this worker's part of the group shares
@@ -30,11 +33,12 @@ type worker struct {
 // A team is the workers that sort one range of pairs together.
 type team []*worker
 
-// hire readies t with size workers, or one for each core, to sort by order.
-func (t *team) hire(size int, order codec.Comparator, key func(int) []byte) team {
-	if size <= 0 {
+// hire readies t to sort n keys by order, with at most size workers, or one for each core.
+func (t *team) hire(size, n int, order *codec.Comparator, key func(int) []byte) team {
+	if size <= 0 && n >= 2*minShare {
 		size = runtime.GOMAXPROCS(0)
 	}
+	size = max(1, min(size, n/minShare))
 	for len(*t) < size {
 		w := new(worker)
 		w.solo = team{w}
@@ -42,17 +46,17 @@ func (t *team) hire(size int, order codec.Comparator, key func(int) []byte) team
 	}
 	hired := (*t)[:size]
 	for _, w := range hired {
-		w.order, w.key = order, key
+		w.order, w.key = *order, key
 		w.order.Compare = order.ForOneGoroutine()
 	}
 	return hired
 }
 
-// dismiss lets go of the caller's keys.
-func (t team) dismiss() {
+// dismiss lets go of the caller's n keys.
+func (t team) dismiss(n int) {
 	for _, w := range t {
-		w.order, w.key = codec.Comparator{}, nil
-		clear(w.fetched[:])
+		w.key = nil
+		clear(w.fetched[:min(n, batchKeys)])
 	}
 }
 
@@ -62,7 +66,7 @@ func (t team) sized(n int) team {
 }
 
 // share cuts 0..n into one span for each worker of t.sized(n), in order, and
-// runs f on all of them at once.
+// runs f on all of them at once. Making f allocates, so tiny sorts go around this.
 func (t team) share(n int, f func(w *worker, lo, hi int)) {
 	t = t.sized(n)
 	if len(t) == 1 {
@@ -75,13 +79,5 @@ func (t team) share(n int, f func(w *worker, lo, hi int)) {
 		running.Go(func() { f(w, i*span, (i+1)*span) })
 	}
 	f(t[len(t)-1], (len(t)-1)*span, n)
-	running.Wait()
-}
-
-// fork runs left and right at once, each with half of t.
-func (t team) fork(left, right func(team)) {
-	var running sync.WaitGroup
-	running.Go(func() { left(t[:len(t)/2]) })
-	right(t[len(t)/2:])
 	running.Wait()
 }

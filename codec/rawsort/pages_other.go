@@ -3,3 +3,5 @@
 package rawsort
 
 func preferHugePages([]byte) {}
+
+func populate([]byte) {}

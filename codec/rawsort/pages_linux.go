@@ -1,0 +1,17 @@
+package rawsort
+
+import "golang.org/x/sys/unix"
+
+// preferHugePages saves most page faults, and TLB misses when records are visited
+// at random. It leaves out the ends, where a small sort would pay for clearing two.
+func preferHugePages(memory []byte) {
+	const end = 256 << 10
+	if len(memory) > 2*end {
+		_ = unix.Madvise(memory[end:len(memory)-end], unix.MADV_HUGEPAGE) // only a hint
+	}
+}
+
+// populate takes the pages of memory from the system now, and leaves their content alone.
+func populate(memory []byte) {
+	_ = unix.Madvise(memory, unix.MADV_POPULATE_WRITE) // Before Linux 5.14 they come when used.
+}
