@@ -92,6 +92,8 @@ type job struct {
 	ctx    context.Context
 	header seqfile.Header // of the first input
 	order  codec.Comparator
+	probe  codec.Writable // a key, for checkKey to read into
+	fields codec.Reader
 	parts  partitioner
 	out    *output
 	sorter *rawsort.External
@@ -215,6 +217,7 @@ func (j *job) chooseOrder() (err error) {
 	if j.order, err = j.Key.Comparator(); err != nil {
 		return fmt.Errorf("%w: %w", ErrNoOrder, err)
 	}
+	j.probe = j.Key.New()
 	return nil
 }
 

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/gowritable/writable/codec"
 	"github.com/gowritable/writable/codec/compress"
 	"github.com/gowritable/writable/codec/filesort"
 	"github.com/gowritable/writable/codec/mapfile"
@@ -185,6 +187,30 @@ func TestCancellingAtAnyReportLeavesNothing(t *testing.T) {
 			if finished {
 				break
 			}
+		}
+	}
+}
+
+// checkFailsAt checks that a sort names the file and the record at fault, and leaves nothing.
+func checkFailsAt(t *testing.T, input string, record int64, cause error, options filesort.Options) {
+	t.Helper()
+	dir := t.TempDir()
+	err := filesort.Sort(t.Context(), filepath.Join(dir, "out"), []string{input}, &options)
+	if at, ok := errors.AsType[*seqfile.Error](err); !ok || at.File != input || at.Record != record || at.Offset == 0 || !errors.Is(err, cause) {
+		t.Errorf("got %v, want %v in record %d", err, cause, record)
+	}
+	if left := must(os.ReadDir(dir)); len(left) > 0 {
+		t.Errorf("left %v", left)
+	}
+}
+
+func TestALateMalformedKeyIsAnError(t *testing.T) {
+	for key, cause := range map[string]error{"\x05four": io.ErrUnexpectedEOF, "\x03four": codec.ErrTrailing} {
+		records := numbered(5000, wordKey)
+		records[4321].key = key
+		input := writeFile(t, plain(textClass), records)
+		for _, options := range []filesort.Options{{}, {Partitions: 2}, {Key: schema.MustParse("{word:text desc}")}} {
+			checkFailsAt(t, input, 4322, cause, options)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package filesort
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -10,13 +11,8 @@ import (
 	"github.com/gowritable/writable/codec/seqfile"
 )
 
-const (
-	// checkedKeys is how many keys of each file are read as the key type. That
-	// finds a wrong layout, which would otherwise give a wrong order.
-	checkedKeys = 1000
-	// reportStep is the cost of the records between looks at Progress and the context.
-	reportStep = 1 << 20
-)
+// reportStep is the cost of the records between looks at Progress and the context.
+const reportStep = 1 << 20
 
 func cost(key, value []byte) int64 { return int64(len(key)) + int64(len(value)) + 16 }
 
@@ -69,6 +65,15 @@ func sameCompression(a, b seqfile.Header) bool {
 	return a.Compression == b.Compression && a.Codec == b.Codec
 }
 
+// checkKey fails on bytes that are not exactly one key, as a comparator would give them an arbitrary place.
+func (j *job) checkKey(key []byte) error {
+	j.fields.Reset(key)
+	if j.probe.ReadFields(&j.fields); j.fields.Err() == nil && !j.fields.More() {
+		return nil
+	}
+	return fmt.Errorf("the key is no %v: %w", j.Key, cmp.Or(codec.Unmarshal(key, j.probe), codec.ErrInvalid)) // slower, but it explains
+}
+
 // read adds the records of one file to the sort, and closes it.
 func (j *job) read(in *seqfile.Reader, file string) (err error) {
 	defer func() { err = errors.Join(err, in.Close()) }()
@@ -79,14 +84,11 @@ func (j *job) read(in *seqfile.Reader, file string) (err error) {
 		return fmt.Errorf("%s holds %q and %q, but the first input holds %q and %q",
 			file, h.KeyClass, h.ValueClass, j.header.KeyClass, j.header.ValueClass)
 	}
-	probe, checkUntil := j.Key.New(), j.records+checkedKeys
 	var unreported int64
 	for in.Next() {
 		key, value := in.Key(), in.Value()
-		if j.records < checkUntil {
-			if err := codec.Unmarshal(key, probe); err != nil {
-				return in.Wrap(fmt.Errorf("the key is no %v: %w", j.Key, err))
-			}
+		if err := j.checkKey(key); err != nil {
+			return in.Wrap(err)
 		}
 		partition, err := j.parts.unsorted(key)
 		if err != nil {

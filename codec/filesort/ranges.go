@@ -99,10 +99,10 @@ func (j *job) readSplits() (splits [][]byte, err error) {
 	if class := in.Header().KeyClass; class != j.header.KeyClass {
 		return nil, fmt.Errorf("%s splits keys of %q, but the input has %q", j.PartitionFile, class, j.header.KeyClass)
 	}
-	for probe := j.Key.New(); in.Next(); {
-		switch err := codec.Unmarshal(in.Key(), probe); {
+	for in.Next() {
+		switch err := j.checkKey(in.Key()); {
 		case err != nil:
-			return nil, in.Wrap(fmt.Errorf("the key is no %v: %w", j.Key, err))
+			return nil, in.Wrap(err)
 		case len(splits) > 0 && j.order.Compare(splits[len(splits)-1], in.Key()) >= 0:
 			return nil, in.Wrap(errors.New("each split key must be greater than the one before"))
 		case len(splits)+1 == MaxPartitions:
