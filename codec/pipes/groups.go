@@ -21,7 +21,9 @@ type groups[K, V any] struct {
 // next moves to the next group, past any values that Reduce left.
 func (g *groups[K, V]) next() bool {
 	p := g.reporter.parent
-	g.values(func(*V) bool { return true })
+	for g.nextValue() {
+		continue
+	}
 	if !g.waiting {
 		if g.code != downReduceKey {
 			if g.code != downClose {

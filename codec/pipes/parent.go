@@ -50,6 +50,7 @@ type parent struct {
 	out     *codec.Writer
 	config  map[string]string
 	scratch codec.Writer
+	fields  codec.Reader
 }
 
 // setting reads a variable that Hadoop spells with dots or with underscores, by version.
@@ -149,8 +150,11 @@ func (p *parent) readObject(v codec.Writable) { p.parseObject(p.in.TextView(), v
 func (p *parent) parseObject(b []byte, v codec.Writable) {
 	if payload, ok := isBare(v); ok {
 		*payload = append((*payload)[:0], b...)
-	} else if err := codec.Unmarshal(b, v); err != nil {
-		p.in.Fail(err)
+		return
+	}
+	p.fields.Reset(b)
+	if v.ReadFields(&p.fields); p.fields.Err() != nil || p.fields.More() {
+		p.in.Fail(cmp.Or(codec.Unmarshal(b, v), codec.ErrInvalid)) // which is slower, but explains
 	}
 }
 

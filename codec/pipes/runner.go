@@ -96,8 +96,8 @@ func (r *runner[KI, VI, K, V]) runReduce(reporter *reporter) error {
 	}
 	task := &Task[K, V]{reporter, r.output.output(p, nil, 0)}
 	input := groups[K, V]{reporter: reporter, types: r.output, sameGroup: r.job.SameGroup, code: p.in.VInt()}
-	for input.next() {
-		if err := reduce(task, &input.key, input.values); err != nil {
+	for values := input.values; input.next(); {
+		if err := reduce(task, &input.key, values); err != nil {
 			return err
 		}
 	}
