@@ -35,12 +35,15 @@ func mapFileRows(size Size) []Row {
 		{"MapClosest/keys=missing", "closest", snappy, missingKeys, 250},
 		{"MapParts/keys=random", "parts", plain, randomKeys, 10_000},
 		{"MapParts/keys=missing", "parts", plain, missingKeys, 10_000},
+		{"MapParts/keys=missing/partitioner=hash", "hashed", plain, missingKeys, 10_000},
 	} {
 		l.count = size.of(l.count)
 		rows = append(rows, l.row())
 	}
 	return rows
 }
+
+const partCount = 8
 
 // A keyChoice gives key i to look up among some records.
 type keyChoice struct {
@@ -54,7 +57,8 @@ var (
 	ascendingKeys = keyChoice{"ascending", func(_ *rand.Rand, i, _ int) string { return recordKey(4 * i) }}
 )
 
-// lookups is a row that reads MapFiles. The way is get, closest, parts, open (and get one key) or scan.
+// lookups is a row that reads MapFiles. The way is get, closest, open (and get one key), scan,
+// parts, or hashed: parts whose partitioner is known, as it must be in Java.
 type lookups struct {
 	operation, way string
 	format
@@ -68,13 +72,13 @@ func (l lookups) row() Row {
 			return codec.AppendText(b, l.choice.key(r, i, l.records)), nil
 		}
 	})
-	folder := l.mapFileInput(l.records)
-	if l.way == "parts" {
-		folder = l.partsInput(l.records, 8)
+	folder, way := l.mapFileInput(l.records), l.way
+	if way == "parts" || way == "hashed" {
+		folder, way = l.partsInput(l.records, partCount), "parts"
 	}
 	return Row{
 		Name: l.operation + "/" + l.name(), Inputs: []Input{wanted, folder},
-		Java: Java{Class: javaPackage + "ReadMapFile", Args: []string{l.way}, JVM: fmt.Sprint("ReadMapFile", l.way, l.compression)},
+		Java: Java{Class: javaPackage + "ReadMapFile", Args: []string{way}, JVM: fmt.Sprint("ReadMapFile", way, l.compression)},
 		Go:   l.prepare,
 	}
 }
@@ -87,8 +91,8 @@ func (l lookups) prepare(s Setup) (Work, error) {
 	dir, value := s.Inputs[1], new(codec.Text)
 	open := func() (*mapfile.Reader, error) { return mapfile.Open(dir, nil) }
 	switch l.way {
-	case "parts":
-		return withFreshReader(len(keys), func() (*mapfile.Parts, error) { return openAllParts(dir) },
+	case "parts", "hashed":
+		return withFreshReader(len(keys), func() (*mapfile.Parts, error) { return openAllParts(dir, l.way == "hashed") },
 			func(p *mapfile.Parts) (uint64, error) { return sumFound(p, keys, value) })
 	case "closest":
 		return withFreshReader(len(keys), open, func(r *mapfile.Reader) (uint64, error) { return sumClosest(r, raw, value) })
@@ -109,10 +113,10 @@ func (l lookups) prepare(s Setup) (Work, error) {
 }
 
 // openAllParts has the parts read their indexes, as Java's have after its warm-up.
-func openAllParts(dir string) (*mapfile.Parts, error) {
-	p, err := mapfile.OpenParts(dir, nil)
-	if err == nil {
-		_, err = p.Get(codec.NewText("absent"), nil)
+func openAllParts(dir string, hashed bool) (*mapfile.Parts, error) {
+	p, err := mapfile.OpenParts(dir, &mapfile.ReaderOptions{HashPartitioned: hashed})
+	for i := 0; i < partCount && err == nil; i++ { // These keys hash to one part each.
+		_, err = p.Get(&codec.Text{byte(i)}, nil)
 	}
 	return p, err
 }

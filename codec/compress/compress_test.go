@@ -58,7 +58,7 @@ func mixed(n int) []byte {
 
 func TestRoundTripAndLimit(t *testing.T) {
 	inputs := [][]byte{bytes.Repeat([]byte("ab"), 3000), bytes.Repeat([]byte{7}, 4), bytes.Repeat([]byte{7}, 259), bytes.Repeat([]byte{7}, 260)}
-	for _, n := range []int{0, 1, 2, 100, 5000, 218422, 218423, 261101} {
+	for _, n := range []int{0, 1, 2, 100, 255, 256, 5000, 65536, 65537, 261101} {
 		inputs = append(inputs, mixed(n))
 	}
 	forEachCodec(t, func(t *testing.T, c compress.Codec) {
@@ -78,6 +78,35 @@ func TestRoundTripAndLimit(t *testing.T) {
 			}
 		}
 	})
+}
+
+// The libraries' defaults store short text as it is, which makes RECORD files far larger than Java's.
+func TestShortTextShrinks(t *testing.T) {
+	text := []byte("the rain that fell on the town all night had stopped at nine, and the streets shone in the sun that rose on it")
+	for c, envelope := range map[compress.Codec]int{compress.Default: 6, compress.Gzip: 18, compress.Zstd: 13} {
+		if size := len(pack(t, c, text)) - envelope; size > len(text)*4/5 {
+			t.Errorf("%s: %d bytes became %d", c.JavaClass(), len(text), size)
+		}
+	}
+}
+
+func TestSnappyRanges(t *testing.T) {
+	c := compress.Snappy.(interface {
+		DecompressRange(dst, src []byte, from, to, size int) ([]byte, int, error)
+	})
+	data := mixed(200_000)
+	stream := append(pack(t, compress.Snappy, data[:70_000]), pack(t, compress.Snappy, data[70_000:])...)
+	for _, r := range [][2]int{{0, 0}, {0, 1}, {65535, 65537}, {65536, 65536}, {69_999, 70_001}, {199_999, 200_000}, {200_000, 200_000}} {
+		part, start, err := c.DecompressRange(nil, stream, r[0], r[1], len(data))
+		if err != nil || start > r[0] || start+len(part) < r[1] || len(part) > 70_000 || !bytes.HasPrefix(data[start:], part) {
+			t.Errorf("%v: %d bytes from %d, %v", r, len(part), start, err)
+		}
+	}
+	for _, size := range []int{len(data) - 1, len(data) + 1} {
+		if _, _, err := c.DecompressRange(nil, stream, 0, 1, size); err == nil {
+			t.Errorf("a size of %d passed", size)
+		}
+	}
 }
 
 func TestBZip2AgreesWithTheStandardLibrary(t *testing.T) {

@@ -125,15 +125,27 @@ func TestLookups(t *testing.T) {
 	}
 }
 
+// Values are decompressed in parts, and some lie across two chunks.
 func TestLookupsInBlocksOfSeveralChunks(t *testing.T) {
-	keys, dir := sortedKeys(50000), filepath.Join(t.TempDir(), "map")
-	write(t, dir, headers["block-snappy"], nil, keys)
-	r := open(t, dir, &mapfile.ReaderOptions{Data: seqfile.ReaderOptions{CacheSize: 1 << 20}})
-	var value codec.Text
-	for n := range 60 {
-		i := n * 37 % 71 * 700
-		if found, err := r.Get(new(codec.IntWritable(keys[i])), &value); !found || string(value) != valueOf(i) {
-			t.Fatalf("record %d: %q, %v, %v", i, value, found, err)
+	keys := make([]int32, 15000)
+	for i := range keys {
+		keys[i] = int32(i)
+	}
+	for _, name := range []string{"snappy", "lz4", "deflate"} {
+		dir := filepath.Join(t.TempDir(), name)
+		write(t, dir, header(seqfile.Block, name), &mapfile.WriterOptions{Data: seqfile.WriterOptions{BlockSize: 250_000}}, keys)
+		for _, cache := range []int{1, 0} {
+			r := open(t, dir, &mapfile.ReaderOptions{Data: seqfile.ReaderOptions{CacheSize: cache}})
+			var value codec.Text
+			for n := range 40 + len(keys) {
+				i := n - 40
+				if i < 0 {
+					i = n * 37 % 71 * 200
+				}
+				if found, err := r.Get(new(codec.IntWritable(i)), &value); !found || string(value) != valueOf(i) {
+					t.Fatalf("%s, record %d: %q, %v, %v", name, i, value, found, err)
+				}
+			}
 		}
 	}
 }
@@ -225,6 +237,15 @@ func TestParts(t *testing.T) {
 	}
 	if _, err := p.Get(new(codec.LongWritable), nil); !errors.Is(err, seqfile.ErrMismatch) {
 		t.Errorf("a key of another class: %v", err)
+	}
+	check(t, p.Close())
+
+	p, err = mapfile.OpenParts(job, &mapfile.ReaderOptions{HashPartitioned: true})
+	check(t, err)
+	for key, want := range map[codec.IntWritable]bool{3: true, 69: true, 999: false} {
+		if found, err := p.Get(&key, nil); err != nil || found != want {
+			t.Errorf("Get(%d) in its own part only = %v, %v", key, found, err)
+		}
 	}
 	check(t, p.Close())
 }

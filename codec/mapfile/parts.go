@@ -16,7 +16,7 @@ const maxOpenParts = 64
 
 // Parts looks keys up in the MapFiles that a job wrote, one for each partition.
 // It works with any partitioner: a key is sought first where HashPartitioner
-// would put it, and then in every other part.
+// would put it, and then, unless HashPartitioned is set, in every other part.
 type Parts struct {
 	dirs    []string
 	readers []Reader // opened when first needed; an index is kept for good
@@ -112,12 +112,14 @@ func (p *Parts) GetRaw(key []byte) (value []byte, found bool, err error) {
 
 // find returns the reader that is at key, or nil.
 func (p *Parts) find(key []byte) (*Reader, error) {
-	first := 0
+	first, count := 0, len(p.dirs)
 	if p.hashed != nil && codec.Unmarshal(key, p.hashed) == nil {
-		hash, _ := codec.HashCode(p.hashed) // Without one, any part will do as the first.
-		first = int(hash&math.MaxInt32) % len(p.dirs)
+		hash, ok := codec.HashCode(p.hashed) // Without one, any part will do as the first.
+		if first = int(hash&math.MaxInt32) % len(p.dirs); ok && p.opts.HashPartitioned {
+			count = 1
+		}
 	}
-	for n := range p.dirs {
+	for n := range count {
 		r, err := p.part((first + n) % len(p.dirs))
 		if err != nil {
 			return nil, err

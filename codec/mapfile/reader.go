@@ -13,6 +13,9 @@ type ReaderOptions struct {
 	// Compare orders serialized keys, as they were ordered for writing. The
 	// default is the comparator of the key class in codec's registry.
 	Compare func(a, b []byte) int
+	// HashPartitioned makes Parts seek a key only where HashPartitioner puts it,
+	// so that a missing key costs one look-up and not one in every part.
+	HashPartitioned bool
 	// Data are the settings for reading the files, but for Name, Split and OnDamage.
 	Data seqfile.ReaderOptions
 }

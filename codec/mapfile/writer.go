@@ -82,8 +82,8 @@ func (w *Writer) create(name string, h seqfile.Header, opts seqfile.WriterOption
 		if err != nil {
 			return nil, err
 		}
-		sums := crcfile.NewWriter(file, sidecar)
-		dst, w.sums = sums, append(w.sums, sums)
+		sums := crcfile.NewWriter(sidecar)
+		dst, w.sums = io.MultiWriter(file, sums), append(w.sums, sums)
 	}
 	return seqfile.NewWriter(dst, h, &opts)
 }

@@ -44,7 +44,10 @@ type blockCache struct {
 
 // block returns the block at offset, from the cache or the file.
 func (r *Reader) block(offset int64) (*cachedBlock, error) {
-	c := &r.search.blockCache
+	if r.search.cache == nil {
+		r.search.cache = &blockCache{budget: cmp.Or(r.search.budget, DefaultCacheSize), blocks: map[int64]*cachedBlock{}}
+	}
+	c := r.search.cache
 	if b := c.blocks[offset]; b != nil {
 		c.withKeys.MoveToFront(b.withKeys)
 		return b, nil
@@ -69,9 +72,6 @@ func (r *Reader) block(offset int64) (*cachedBlock, error) {
 	for i := range values {
 		b.records[i] = slices.Clone(c.scratch[i])
 	}
-	if c.blocks == nil {
-		c.blocks = map[int64]*cachedBlock{}
-	}
 	c.blocks[offset], b.withKeys, c.used = b, c.withKeys.PushFront(b), c.used+b.keySize()
 	c.shrink()
 	return b, nil
@@ -86,7 +86,7 @@ func (r *Reader) frameAt(offset int64) (frame, error) {
 
 // cachedValue returns the bytes from start up to end of the values of b.
 func (r *Reader) cachedValue(b *cachedBlock, start, end int) ([]byte, error) {
-	c := &r.search.blockCache
+	c := r.search.cache
 	if b.withValues == nil || start < b.valueStart || end > b.valueStart+len(b.records[values]) {
 		if err := r.loadValues(b, start, end); err != nil {
 			return nil, err
@@ -99,7 +99,7 @@ func (r *Reader) cachedValue(b *cachedBlock, start, end int) ([]byte, error) {
 // loadValues decompresses the values of b from start up to end, or more. Once parts
 // have cost half as much as the whole, a block that stays cached gets all its values.
 func (r *Reader) loadValues(b *cachedBlock, start, end int) error {
-	c, d := &r.search.blockCache, &r.decompressor
+	c, d := r.search.cache, &r.decompressor
 	if b.withValues == nil {
 		b.spent = 0
 	}
@@ -136,7 +136,7 @@ func (r *Reader) loadValues(b *cachedBlock, start, end int) error {
 
 // shrink brings the cache within its budget, but keeps the latest block.
 func (c *blockCache) shrink() {
-	for c.used > cmp.Or(c.budget, DefaultCacheSize) {
+	for c.used > c.budget {
 		switch {
 		case c.withValues.Len() > 1:
 			c.dropValues(c.withValues.Back().Value.(*cachedBlock))

@@ -52,19 +52,25 @@ func Append(path string, h Header, opts *WriterOptions) (*Writer, error) {
 		return nil, errors.Join(err, old.Close())
 	}
 	w.target.old, w.out.dst = old, w.target.dst
-	if err := w.resume(path, old); err != nil {
+	copied := make(chan error, 1)
+	go func() { copied <- w.target.data.CopyFrom(old.file, old.size) }()
+	if err := cmp.Or(w.resume(path, old.src), <-copied); err != nil {
 		w.Abort()
 		return nil, err
 	}
 	return w, nil
 }
 
-// resume copies the old file, checking that it ends where a record does.
-func (w *Writer) resume(path string, old *input) error {
-	r, err := NewReader(io.TeeReader(old.src, w.out.dst), &ReaderOptions{Name: path, MaxSize: math.MaxInt32})
+// resume reads the old file, checking that it ends where a record does.
+func (w *Writer) resume(path string, old io.Reader) error {
+	if sums := w.target.sums; sums != nil {
+		old = io.TeeReader(old, sums)
+	}
+	r, err := NewReader(old, &ReaderOptions{Name: path, MaxSize: math.MaxInt32, StoredValues: true})
 	if err != nil {
 		return err
 	}
+	defer func() { _ = r.Close() }() // It has no file to close.
 	have, want := r.Header(), w.header
 	switch {
 	case have.Version != versionLatest:
@@ -76,18 +82,8 @@ func (w *Writer) resume(path string, old *input) error {
 		return fmt.Errorf("%s: compression %s (%s) %w, which has %s (%s)",
 			path, want.Compression, cmp.Or(want.Codec, "no codec"), ErrMismatch, have.Compression, cmp.Or(have.Codec, "no codec"))
 	}
-	for {
-		f, err := r.in.next()
-		if err == io.EOF {
-			break
-		} else if err != nil {
-			return fmt.Errorf("cannot append: %w", r.frameError(err))
-		}
-		count := 1
-		if have.Compression == Block {
-			count, _ = splitBlock(f.data)
-		}
-		r.count += int64(count)
+	if err := r.passOver(); err != nil {
+		return fmt.Errorf("cannot append: %w", err)
 	}
 	w.header, w.marker, w.count, w.out.base = have, r.in.marker, r.count, r.in.offset()
 	// Java marks the seam at once. Here the marker waits for a record, so that
@@ -96,6 +92,25 @@ func (w *Writer) resume(path string, old *input) error {
 		w.syncEnd = w.out.base - w.syncInterval
 	}
 	return nil
+}
+
+// passOver counts the remaining records of a Reader with StoredValues, and decompresses nothing.
+func (r *Reader) passOver() error {
+	if !r.decompressor.blocks {
+		for r.Next() {
+		}
+		return r.Err()
+	}
+	for {
+		f, err := r.in.next()
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return r.frameError(err)
+		}
+		count, _ := splitBlock(f.data)
+		r.count += int64(count)
+	}
 }
 
 // A target is the file that a Writer owns, with its sidecar.
@@ -122,8 +137,8 @@ func newTarget(path string, opts WriterOptions) (*target, error) {
 	if t.sidecar, err = atomicfile.Create(t.stale[0], atomicfile.Options{Overwrite: true, NoFsync: opts.NoFsync}); err != nil {
 		return nil, errors.Join(err, data.Close())
 	}
-	t.sums = crcfile.NewWriter(data, t.sidecar)
-	t.dst = t.sums
+	t.sums = crcfile.NewWriter(t.sidecar)
+	t.dst = io.MultiWriter(data, t.sums)
 	return t, nil
 }
 

@@ -164,8 +164,12 @@ func (p *headerParser) className(version int) string {
 }
 
 func isClassName(name string) bool {
-	return name != "" && len(name) <= maxClassName && utf8.ValidString(name) &&
-		!strings.ContainsFunc(name, func(r rune) bool { return r < ' ' })
+	for i := range len(name) {
+		if name[i] < ' ' {
+			return false
+		}
+	}
+	return name != "" && len(name) <= maxClassName && utf8.ValidString(name)
 }
 
 func (p *headerParser) metadata() map[string]string {

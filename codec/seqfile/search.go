@@ -8,7 +8,8 @@ import (
 
 // A searcher is what a Reader keeps between calls of Search.
 type searcher struct {
-	blockCache
+	cache  *blockCache // made when first needed
+	budget int
 	value  []byte // the value found in a Record file
 	skip   int    // the records of the next block that Next must pass over
 	closed bool

@@ -8,6 +8,7 @@ package atomicfile
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -90,6 +91,14 @@ func (f *File) Write(p []byte) (int, error) {
 		f.flushed = f.written
 	}
 	return n, pathError("write", f.path, err)
+}
+
+// CopyFrom writes the next n bytes of src. Where it can, the system copies them
+// by itself, or lets the two files share them.
+func (f *File) CopyFrom(src *os.File, n int64) error {
+	n, err := io.CopyN(f.file, src, n)
+	f.written += n
+	return pathError("write", f.path, err)
 }
 
 // Sync waits until the data is on the disk. Commit does so too; calling it

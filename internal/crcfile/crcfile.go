@@ -29,17 +29,17 @@ func Name(path string) string {
 	return dir + "." + name + ".crc"
 }
 
-// A Writer passes data on, and writes its sidecar.
+// A Writer writes the sidecar of the data that is written to it.
 type Writer struct {
-	data, sidecar io.Writer
-	sums          []byte
-	sum           uint32
-	filled        int // bytes of the current chunk in sum
+	sidecar io.Writer
+	sums    []byte
+	sum     uint32
+	filled  int // bytes of the current chunk in sum
 }
 
-// NewWriter returns a Writer to data and sidecar.
-func NewWriter(data, sidecar io.Writer) *Writer {
-	return &Writer{data: data, sidecar: sidecar, sums: binary.BigEndian.AppendUint32([]byte(magic), defaultChunkSize)}
+// NewWriter returns a Writer to sidecar.
+func NewWriter(sidecar io.Writer) *Writer {
+	return &Writer{sidecar: sidecar, sums: binary.BigEndian.AppendUint32([]byte(magic), defaultChunkSize)}
 }
 
 // Write implements io.Writer.
@@ -56,7 +56,7 @@ func (w *Writer) Write(p []byte) (int, error) {
 			return 0, err
 		}
 	}
-	return w.data.Write(p)
+	return len(p), nil
 }
 
 // Finish writes the rest of the sidecar, after the last Write.

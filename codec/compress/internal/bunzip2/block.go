@@ -1,11 +1,16 @@
 package bunzip2
 
-import "slices"
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+)
 
 const (
-	groupSize  = 50 // symbols coded with one table
-	manyGroups = 500
-	runB       = 1 // symbols 0 and 1 are the digits of a run length
+	groupSize        = 50 // symbols coded with one table
+	runB             = 1  // symbols 0 and 1 are the digits of a run length
+	wordSize         = 8
+	allOnes   uint64 = math.MaxUint64
 )
 
 // readBlock decodes a block, from after its checksum, into z.block.
@@ -17,11 +22,11 @@ func (z *Reader) readBlock() error {
 	if err := z.readTables(n + 2); err != nil {
 		return err
 	}
-	var counts [256]int
-	if err := z.readSymbols(&used, n+1, &counts); err != nil {
+	var counts [256]uint32
+	if err := z.readSymbols(&used, uint(n+1), &counts); err != nil {
 		return err
 	}
-	if origin >= len(z.links) {
+	if origin >= len(z.block) {
 		return errCorrupt
 	}
 	z.unsort(origin, &counts)
@@ -56,7 +61,7 @@ func (z *Reader) readTables(symbols int) error {
 	if symbols < 3 || tables < 2 || tables > maxTables {
 		return errCorrupt
 	}
-	recent := [maxTables]byte{0, 1, 2, 3, 4, 5}
+	recent := [256]byte{0, 1, 2, 3, 4, 5}
 	z.selectors = z.selectors[:0]
 	for range groups {
 		rank := 0
@@ -65,7 +70,7 @@ func (z *Reader) readTables(symbols int) error {
 				return errCorrupt
 			}
 		}
-		z.selectors = append(z.selectors, moveToFront(recent[:], rank))
+		z.selectors = append(z.selectors, moveToFront(&recent, uint(rank)))
 	}
 	for i := range tables {
 		if err := z.tables[i].read(&z.in, symbols); err != nil {
@@ -75,20 +80,23 @@ func (z *Reader) readTables(symbols int) error {
 	return nil
 }
 
-func moveToFront(list []byte, rank int) byte {
-	b := list[rank]
+// moveToFront moves the byte at rank to the start of list, and returns it.
+func moveToFront(list *[256]byte, rank uint) byte {
+	b := list[byte(rank)]
 	copy(list[1:], list[:rank])
 	list[0] = b
 	return b
 }
 
-// readSymbols decodes the sorted block into z.links, and counts its bytes.
-func (z *Reader) readSymbols(recent *[256]byte, endSymbol int, counts *[256]int) error {
-	in, links := &z.in, z.links[:0]
-	if len(z.selectors) > manyGroups {
-		links = slices.Grow(links, z.maxBlock) // rather than step by step
+// readSymbols decodes the sorted block into z.block, and counts its bytes. Whether
+// a symbol is a rank or a digit of a run cannot be predicted, so both take one
+// path: a digit is rank 0 several times over.
+func (z *Reader) readSymbols(recent *[256]byte, endSymbol uint, counts *[256]uint32) error {
+	if cap(z.block) < z.maxBlock+wordSize {
+		z.block = make([]byte, 0, z.maxBlock+wordSize)
 	}
-	run, weight := 0, 1
+	in, block := &z.in, z.block[:z.maxBlock+wordSize]
+	size, weight := uint(0), uint(1)
 	for _, selector := range z.selectors {
 		table := &z.tables[selector]
 		for range groupSize {
@@ -102,50 +110,55 @@ func (z *Reader) readSymbols(recent *[256]byte, endSymbol int, counts *[256]int)
 				}
 			}
 			in.skip(uint(entry & (1<<lengthBits - 1)))
-			symbol := int(entry >> lengthBits)
-
-			if symbol <= runB {
-				run, weight = run+weight<<symbol, weight*2
-				if len(links)+run > z.maxBlock {
-					return errCorrupt
-				}
-				continue
-			}
-			counts[recent[0]] += run
-			for weight = 1; run > 0; run-- {
-				links = append(links, uint32(recent[0]))
-			}
+			symbol := uint(entry >> lengthBits)
 			if symbol == endSymbol {
-				z.links = links
+				z.block = block[:size]
 				return nil
 			}
-			if len(links) >= z.maxBlock {
+
+			digit := uint((int(symbol) - runB - 1) >> 31) // all ones or all zeros
+			rank, copies := (symbol-1)&^digit, (weight<<(symbol&runB)-1)&digit+1
+			weight = (2*weight-1)&digit + 1
+			b := recent[byte(rank)]
+			if rank < 2*wordSize { // moveToFront, on two words
+				low, high := binary.LittleEndian.Uint64(recent[:]), binary.LittleEndian.Uint64(recent[wordSize:])
+				moved := 8 * (rank + 1)
+				binary.LittleEndian.PutUint64(recent[:], low^(low^(low<<8|uint64(b)))&^(allOnes<<moved))
+				binary.LittleEndian.PutUint64(recent[wordSize:], high^(high^(high<<8|low>>56))&(allOnes>>(128-moved)))
+			} else {
+				moveToFront(recent, rank)
+			}
+
+			end := size + copies
+			if end > uint(len(block)-wordSize) {
 				return errCorrupt
 			}
-			b := moveToFront(recent[:], symbol-1)
-			counts[b]++
-			links = append(links, uint32(b))
+			for ; size < end; size += wordSize {
+				binary.LittleEndian.PutUint64(block[size:], uint64(b)*(allOnes/255))
+			}
+			size = end
+			counts[b] += uint32(copies)
 		}
 	}
 	return errCorrupt
 }
 
-// unsort inverts the Burrows-Wheeler transform.
-func (z *Reader) unsort(origin int, counts *[256]int) {
-	links, sum := z.links, 0
+// unsort inverts the Burrows-Wheeler transform of z.block, from its last byte back.
+func (z *Reader) unsort(origin int, counts *[256]uint32) {
+	var sum uint32
 	for b, count := range counts {
-		counts[b], sum = sum, sum+count
+		counts[b], sum = sum<<8|uint32(b), sum+count
 	}
-	for i := range links {
-		b := byte(links[i])
-		links[counts[b]] |= uint32(i) << 8
-		counts[b]++
+	block := z.block
+	z.links = slices.Grow(z.links[:0], len(block))
+	links := z.links[:len(block)]
+	for i, b := range block {
+		links[i] = counts[b]
+		counts[b] += 1 << 8
 	}
-	block := slices.Grow(z.block[:0], len(links))[:len(links)]
-	link := links[origin]
-	for i := range block {
-		link = links[link>>8]
-		block[i] = byte(link)
+	row := uint32(origin)
+	for i := len(block) - 1; i >= 0; i-- {
+		link := links[row]
+		block[i], row = byte(link), link>>8
 	}
-	z.block = block
 }
