@@ -201,7 +201,6 @@ type batch struct {
 	bad         error // why frames[next] cannot be decoded
 	judge       *judge
 
-	work func() // decodeAndSignal, bound once so that starting it allocates nothing
 	done sync.WaitGroup
 }
 
@@ -212,18 +211,7 @@ func (b *batch) count() int {
 	return b.counts[len(b.counts)-1]
 }
 
-func (b *batch) start() {
-	if b.work == nil {
-		b.work = b.decodeAndSignal
-	}
-	b.done.Add(1)
-	go b.work()
-}
-
-func (b *batch) decodeAndSignal() {
-	defer b.done.Done()
-	b.decodeRound()
-}
+func (b *batch) run() { b.decodeRound() }
 
 // decodeRound replaces the records with those of the next frames.
 func (b *batch) decodeRound() {

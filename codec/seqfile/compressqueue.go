@@ -26,9 +26,7 @@ type job struct {
 	// stored is the block's four streams; or the values' streams and lengths.
 	stored columns
 	err    error
-
-	work func() // compressAndSignal, bound once so that starting it allocates nothing
-	done sync.WaitGroup
+	done   sync.WaitGroup
 }
 
 // jobs outlive their Writers, as fresh memory costs more than filling it.
@@ -41,12 +39,8 @@ func newJob(c compress.Codec, block bool) *job {
 	return j
 }
 
-func (j *job) compressAndSignal() {
-	defer j.done.Done()
-	j.compress()
-}
-
-func (j *job) compress() {
+// run compresses the records.
+func (j *job) run() {
 	out := &j.stored
 	out.reset()
 	c, end := borrow(j.codec)
@@ -70,8 +64,7 @@ func (j *job) compress() {
 	}
 }
 
-// A compressQueue is the jobs in flight, oldest first. Each has a goroutine
-// that then ends, so an abandoned Writer leaks none.
+// A compressQueue is the jobs in flight, oldest first.
 type compressQueue struct {
 	filling *job
 	full    int // the bytes of keys and values that complete a job
@@ -124,14 +117,10 @@ func (w *Writer) submit() error {
 		return nil
 	}
 	if q.workers == 1 {
-		j.compress()
+		j.run()
 		return w.writeJob(j)
 	}
-	if j.work == nil {
-		j.work = j.compressAndSignal
-	}
-	j.done.Add(1)
-	go j.work()
+	w.runner.start(task{j, &j.done})
 	q.queue, q.queued = append(q.queue, j), q.queued+j.records.size()
 	for w.err == nil && (len(q.queue) > q.workers || len(q.queue) > 1 && q.queued > queuedBytes) {
 		w.writeOldest()
@@ -163,7 +152,7 @@ func (w *Writer) drain() error {
 		return w.err
 	}
 	if j.count > 0 {
-		j.compress()
+		j.run()
 	}
 	for w.err == nil && len(w.jobs.queue) > 0 {
 		w.writeOldest()

@@ -22,11 +22,11 @@ type output struct {
 	base       int64 // the offset of buf[0]
 	dst        io.Writer
 	background bool
+	runner     runner
 
 	// These belong to the writing goroutine until done.
 	spare []byte
 	err   error
-	work  func()
 	done  sync.WaitGroup
 }
 
@@ -62,18 +62,12 @@ func (o *output) spill() error {
 		return o.write(n)
 	}
 	o.buf, o.spare = append(slices.Grow(o.spare[:0], min(len(o.buf), 2*outputSize)), o.buf[n:]...), o.buf[:n]
-	if o.base += int64(n); o.work == nil {
-		o.work = o.writeSpare
-	}
-	o.done.Add(1)
-	go o.work()
+	o.base += int64(n)
+	o.runner.start(task{o, &o.done})
 	return nil
 }
 
-func (o *output) writeSpare() {
-	defer o.done.Done()
-	_, o.err = o.dst.Write(o.spare)
-}
+func (o *output) run() { _, o.err = o.dst.Write(o.spare) }
 
 func (o *output) wait() error {
 	o.done.Wait()

@@ -10,10 +10,10 @@ import (
 // the size of the last one.
 const readAheadBytes = 24 << 20
 
-// A readAhead is the batches that follow the current one, oldest first. Each is
-// decoded by a goroutine that then ends, so an abandoned Reader leaks none. All
+// A readAhead is the batches that follow the current one, oldest first. All
 // input is read on the caller's goroutine.
 type readAhead struct {
+	runner  runner
 	workers int
 	depth   int // how many to keep in flight; for a stream or a small file, 0 at first
 	queue   []*batch
@@ -87,7 +87,7 @@ func (r *Reader) takeBatch() *batch {
 	}
 	for len(a.queue) <= a.depth && !a.ended || len(a.queue) == 0 {
 		b := r.cutBatch()
-		b.start()
+		a.runner.start(task{b, &b.done})
 		a.queue = append(a.queue, b)
 	}
 	b := a.queue[0]

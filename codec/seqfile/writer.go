@@ -65,6 +65,7 @@ type Writer struct {
 	onSeekPoint  func(record, offset int64, key []byte)
 
 	jobs   compressQueue // unused if records go straight to out
+	runner runner
 	stored bool
 	fields codec.Writer
 	target *target // nil unless the Writer owns a file
