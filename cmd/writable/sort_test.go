@@ -24,6 +24,11 @@ import (
 // shuffledFile returns a SequenceFile of 100-byte records with random keys.
 func shuffledFile(t *testing.T, records int, blockCodec compress.Codec) string {
 	t.Helper()
+	return shuffledValues(t, records, blockCodec, func(i int) string { return fmt.Sprintf("%091d", i) })
+}
+
+func shuffledValues(t *testing.T, records int, blockCodec compress.Codec, value func(i int) string) string {
+	t.Helper()
 	header := seqfile.Header{KeyClass: codec.LongWritable(0).JavaClass(), ValueClass: codec.Text{}.JavaClass()}
 	if blockCodec != nil {
 		header.Compression, header.Codec = seqfile.Block, blockCodec.JavaClass()
@@ -32,7 +37,7 @@ func shuffledFile(t *testing.T, records int, blockCodec compress.Codec) string {
 	out, err := seqfile.NewWriter(&file, header, nil)
 	random := rand.New(rand.NewPCG(4, 4))
 	for i := 0; i < records && err == nil; i++ {
-		err = out.AppendRaw(codec.AppendLong(nil, random.Int64()), codec.AppendText(nil, fmt.Sprintf("%091d", i)))
+		err = out.AppendRaw(codec.AppendLong(nil, random.Int64()), codec.AppendText(nil, value(i)))
 	}
 	if err != nil || out.Close() != nil {
 		t.Fatal("writing the input failed:", err)
@@ -137,9 +142,18 @@ func TestSortKeepsToItsMemory(t *testing.T) {
 	if runtime.GOOS != "linux" || testing.Short() {
 		t.Skip("this sorts 100 MB, and reads peak memory from Linux's /proc")
 	}
-	const memoryMiB = 16
-	for _, blockCodec := range []compress.Codec{nil, compress.Zstd} {
-		input := shuffledFile(t, 1_000_000, blockCodec)
+	noise := make([]byte, 4<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // It never fails.
+	for name, c := range map[string]struct {
+		memoryMiB int
+		input     string
+	}{
+		"plain":         {16, shuffledFile(t, 1_000_000, nil)},
+		"zstd":          {16, shuffledFile(t, 1_000_000, compress.Zstd)},
+		"bzip2":         {8, shuffledValues(t, 20_000, compress.BZip2, func(i int) string { return string(noise[100*i:][:100]) })},
+		"large records": {64, shuffledValues(t, 25, compress.Snappy, func(int) string { return string(noise) })},
+	} {
+		memoryMiB, input := c.memoryMiB, c.input
 		sort := exec.CommandContext(t.Context(), clitest.Binary(t, "writable"),
 			"sort", "--memory", fmt.Sprint(memoryMiB, "MiB"), "--temp-dir", t.TempDir(), "-o", "-", "-")
 		sort.Stdin, sort.Env = strings.NewReader(input), append(os.Environ(), "GOMAXPROCS=16")
@@ -157,7 +171,7 @@ func TestSortKeepsToItsMemory(t *testing.T) {
 		var peakKiB int
 		_, peak, _ := bytes.Cut(status, []byte("VmHWM:"))
 		if _, err := fmt.Sscan(string(peak), &peakKiB); err != nil || peakKiB>>10 > memoryMiB*5/4+32 {
-			t.Errorf("the peak was %d MiB, %v", peakKiB>>10, err)
+			t.Errorf("%s: the peak was %d MiB, %v", name, peakKiB>>10, err)
 		}
 	}
 }

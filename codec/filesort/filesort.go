@@ -70,7 +70,7 @@ type Options struct {
 	// EditHeader may change the output's header, which starts as the first input's.
 	EditHeader func(*seqfile.Header) error
 	// Read and Write apply to every file. Their Workers default to what Memory
-	// allows, and their StoredValues are not yours to set.
+	// allows, and their StoredValues and CheckStored are not yours to set.
 	Read  seqfile.ReaderOptions
 	Write seqfile.WriterOptions
 	// Stdin, if set, is the input named "-". Stdout is likewise the output.
@@ -98,8 +98,9 @@ type job struct {
 	out    *output
 	sorter *rawsort.External
 
-	records   int64
-	bytesRead int64 // of the inputs before the current one
+	recordMemory int64 // what the sorter starts with
+	records      int64
+	bytesRead    int64 // of the inputs before the current one
 }
 
 // Sort writes the records of all inputs to output in the order of their keys.
@@ -195,12 +196,12 @@ func (j *job) begin(first seqfile.Header, files []string, output string) (err er
 		return err
 	}
 	j.Read.StoredValues = j.canKeepValuesStored(files, header)
-	j.Write.StoredValues = j.Read.StoredValues
-	memory := j.shareMemory(header)
+	j.Read.CheckStored, j.Write.StoredValues = true, j.Read.StoredValues
+	j.recordMemory = j.shareMemory(header)
 	if j.out, err = j.createOutput(output, header); err != nil {
 		return err
 	}
-	j.sorter, err = rawsort.NewExternal(j.ctx, j.order, rawsort.Options{Memory: memory, TempDir: j.TempDir, Workers: j.Workers})
+	j.sorter, err = rawsort.NewExternal(j.ctx, j.order, rawsort.Options{Memory: j.recordMemory, TempDir: j.TempDir, Workers: j.Workers})
 	return err
 }
 

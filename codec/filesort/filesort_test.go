@@ -214,3 +214,22 @@ func TestALateMalformedKeyIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestADamagedValueIsNotCopied(t *testing.T) {
+	records := numbered(5000, wordKey)
+	for _, c := range []compress.Codec{compress.Default, compress.Gzip, compress.Zstd, compress.Snappy, compress.LZ4} {
+		input := writeFile(t, compressed(textClass, seqfile.Record, c), records)
+		in := must(seqfile.Open(input, nil))
+		for in.Next() && in.Count() < 4322 {
+			continue
+		}
+		const lengths = 8
+		value := in.Offset() + lengths + int64(len(in.Key()))
+		data := must(os.ReadFile(input))
+		data[value+1] ^= 0x40
+		if err := errors.Join(in.Close(), os.WriteFile(input, data, 0o666)); err != nil {
+			t.Fatal(err)
+		}
+		checkFailsAt(t, input, 4322, seqfile.ErrCorrupt, filesort.Options{})
+	}
+}

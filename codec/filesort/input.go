@@ -11,10 +11,11 @@ import (
 	"github.com/gowritable/writable/codec/seqfile"
 )
 
-// reportStep is the cost of the records between looks at Progress and the context.
+// reportStep is the cost of the records between looks at Progress, the context and the memory.
 const reportStep = 1 << 20
 
-func cost(key, value []byte) int64 { return int64(len(key)) + int64(len(value)) + 16 }
+func cost(key, value []byte) int64 { return size(key, value) + 16 }
+func size(key, value []byte) int64 { return int64(len(key)) + int64(len(value)) }
 
 func (j *job) isStdin(name string) bool { return name == stdioName && j.Stdin != nil }
 
@@ -44,7 +45,7 @@ func (j *job) open(file string) (*seqfile.Reader, error) {
 }
 
 // canKeepValuesStored reports whether all values are compressed one by one just
-// as the output wants them, so that they can go through the sort untouched.
+// as the output wants them, so that they need not be compressed again.
 func (j *job) canKeepValuesStored(files []string, output seqfile.Header) bool {
 	if output.Compression != seqfile.Record || j.Read.OnDamage != nil {
 		return false
@@ -84,7 +85,11 @@ func (j *job) read(in *seqfile.Reader, file string) (err error) {
 		return fmt.Errorf("%s holds %q and %q, but the first input holds %q and %q",
 			file, h.KeyClass, h.ValueClass, j.header.KeyClass, j.header.ValueClass)
 	}
-	var unreported int64
+	var (
+		unreported, read int64
+		// The record or block at frameOffset has about read-frameStart bytes so far.
+		frameOffset, frameStart int64
+	)
 	for in.Next() {
 		key, value := in.Key(), in.Value()
 		if err := j.checkKey(key); err != nil {
@@ -98,9 +103,12 @@ func (j *job) read(in *seqfile.Reader, file string) (err error) {
 			return err
 		}
 		j.records++
+		read += size(key, value)
 		if unreported += cost(key, value); unreported >= reportStep {
-			unreported = 0
-			if err := j.report(in); err != nil {
+			if unreported = 0; in.Offset() != frameOffset {
+				frameOffset, frameStart = in.Offset(), read-size(key, value)
+			}
+			if err := cmp.Or(j.makeRoom(read-frameStart, size(key, value), in.Header()), j.report(in)); err != nil {
 				return err
 			}
 		}

@@ -20,7 +20,7 @@ const (
 const (
 	codecMemory = 7 << 20
 	zstdMemory  = 14 << 20 // compressing
-	bzip2Memory = 60 << 20 // compressing
+	bzip2Memory = 22 << 20 // compressing
 )
 
 func writerMemory(output seqfile.Header) int64 {
@@ -51,4 +51,27 @@ func (j *job) shareMemory(output seqfile.Header) (records int64) {
 	j.Write.Workers = cmp.Or(j.Write.Workers, j.codecs(j.allowance()+j.Memory/2, size))
 	borrowed := min(max(0, int64(j.Write.Workers)*size-j.allowance()), j.Memory/2)
 	return max(j.Memory-borrowed, rawsort.MinMemory)
+}
+
+// makeRoom takes from the records' memory what the copies of a record or block
+// of the given size need beyond the allowance. It leaves them a quarter, and
+// enough to merge two runs of the given record.
+func (j *job) makeRoom(size, record int64, input seqfile.Header) error {
+	excess := j.copiesOf(size, input) - j.allowance()
+	if excess <= 0 {
+		return nil
+	}
+	step := j.recordMemory / 8 // so that it happens only a few times
+	return j.sorter.Shrink(max(j.recordMemory-min(excess/step+1, 6)*step, 2*record+rawsort.MinMemory))
+}
+
+// copiesOf returns the most that the reader and the writer hold, garbage included,
+// for records or blocks of the given size. They keep fewer large ones in flight.
+func (j *job) copiesOf(size int64, input seqfile.Header) int64 {
+	if input.Compression == seqfile.None && j.out.header.Compression == seqfile.None {
+		return 2 * size
+	}
+	const inFlight = 64 << 20
+	workers := int64(max(j.Read.Workers, j.Write.Workers))
+	return min(4*(workers+1)*size, 12*size+inFlight)
 }

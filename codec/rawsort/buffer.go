@@ -68,6 +68,18 @@ func (b *buffer) add(partition int, key, value []byte) bool {
 	return true
 }
 
+// size returns how much memory b's records take, with their pairs and scratch.
+func (b *buffer) size() int { return b.used + 2*b.count*pairSize }
+
+// copyTo returns a buffer with b's records in other memory, which must have room for them.
+func (b *buffer) copyTo(memory []byte) buffer {
+	moved := newBuffer(memory)
+	moved.used, moved.count, moved.largest = b.used, b.count, b.largest
+	copy(memory, b.memory[:b.used])
+	copy(moved.pairs[len(moved.pairs)-b.count:], b.pairs[len(b.pairs)-b.count:])
+	return moved
+}
+
 func (b *buffer) key(offset int) []byte {
 	r := record(b.memory[offset:])
 	return r[headerSize:r.keyEnd()] // with capacity to spare, for window

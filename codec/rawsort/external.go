@@ -57,7 +57,17 @@ var errFinished = errors.New("rawsort: the sort has already finished")
 
 // NewExternal starts a sort in the order of c. Cancelling ctx makes its methods fail.
 func NewExternal(ctx context.Context, c codec.Comparator, options Options) (*External, error) {
-	size := cmp.Or(options.Memory, DefaultMemory)
+	memory, err := reserve(cmp.Or(options.Memory, DefaultMemory))
+	if err != nil {
+		return nil, err
+	}
+	return &External{
+		ctx: ctx, order: c, options: options,
+		memory: memory, filling: newBuffer(memory), spills: spillFile{dir: options.TempDir},
+	}, nil
+}
+
+func reserve(size int64) ([]byte, error) {
 	if size < MinMemory || size > math.MaxInt {
 		return nil, fmt.Errorf("cannot sort in %d bytes of memory: the range is %d to %d", size, MinMemory, math.MaxInt)
 	}
@@ -65,10 +75,36 @@ func NewExternal(ctx context.Context, c codec.Comparator, options Options) (*Ext
 	if err != nil {
 		return nil, fmt.Errorf("reserving %d bytes of memory for sorting: %w", size, err)
 	}
-	return &External{
-		ctx: ctx, order: c, options: options,
-		memory: memory, filling: newBuffer(memory), spills: spillFile{dir: options.TempDir},
-	}, nil
+	return memory, nil
+}
+
+// Shrink lowers the sort's Memory to size, unless it is lower already, for a
+// caller that turns out to need the rest. Records may go to disk for it.
+func (e *External) Shrink(size int64) error {
+	if e.err == nil && size < int64(len(e.memory)) {
+		e.err = e.moveTo(size)
+	}
+	return e.err
+}
+
+func (e *External) moveTo(size int64) error {
+	e.ahead.stop()
+	if err := e.awaitSpill(); err != nil {
+		return err
+	}
+	// Records that stay are held twice for a moment.
+	if len(e.spills.runs) > 0 || int64(e.filling.size()) > size/2 {
+		if err := e.spill(&e.filling); err != nil {
+			return err
+		}
+	}
+	memory, err := reserve(size)
+	if err != nil {
+		return err
+	}
+	old := e.memory
+	e.memory, e.filling, e.spare = memory, e.filling.copyTo(memory), buffer{}
+	return release(old)
 }
 
 // Add copies a record into the sort. Records are ordered by partition first and

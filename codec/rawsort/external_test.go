@@ -34,6 +34,12 @@ func newExternal(ctx context.Context, t *testing.T, c codec.Comparator, options 
 // checkExternal sorts keys, each with a value that holds its index and padding(index) more bytes.
 func checkExternal(t *testing.T, keys [][]byte, c codec.Comparator, memory int64, partitions int, padding func(i int) int) {
 	t.Helper()
+	checkShrinking(t, keys, c, memory, partitions, padding, nil)
+}
+
+// checkShrinking also shrinks the memory before the keys that shrinkAt names.
+func checkShrinking(t *testing.T, keys [][]byte, c codec.Comparator, memory int64, partitions int, padding func(int) int, shrinkAt map[int]int64) {
+	t.Helper()
 	dir := t.TempDir()
 	e := newExternal(t.Context(), t, c, rawsort.Options{Memory: memory, TempDir: dir})
 	partitionOf := func(i int) int { return i % partitions * 1000 }
@@ -41,6 +47,11 @@ func checkExternal(t *testing.T, keys [][]byte, c codec.Comparator, memory int64
 		return binary.BigEndian.AppendUint32(bytes.Repeat([]byte{byte(i)}, padding(i)), uint32(i))
 	}
 	for i, key := range keys {
+		if size, ok := shrinkAt[i]; ok {
+			if err := e.Shrink(size); err != nil {
+				t.Fatal(err)
+			}
+		}
 		if err := e.Add(partitionOf(i), key, valueOf(i)); err != nil {
 			t.Fatal(err)
 		}
@@ -99,6 +110,16 @@ func TestExternalWithRecordsLargerThanItsMemory(t *testing.T) {
 func TestExternalWhilePagesAreTakenAhead(t *testing.T) {
 	for _, memory := range []int64{24<<20 + 5, 0} {
 		checkExternal(t, makeKeys("random", 30_000), comparators["prefix"], memory, 1, func(int) int { return 1000 })
+	}
+}
+
+func TestShrinkingLosesNothing(t *testing.T) {
+	for _, shrinkAt := range []map[int]int64{
+		{0: 8 << 20, 100: 4<<20 + 3, 200: 1 << 30},
+		{9000: 100_000},
+		{10: 200_000, 7000: 150_000, 7001: rawsort.MinMemory},
+	} {
+		checkShrinking(t, makeKeys("words", 12_000), comparators["sort key"], 0, 3, noPadding, shrinkAt)
 	}
 }
 
