@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"math/bits"
-	"slices"
 	"unicode/utf8"
 )
 
@@ -29,6 +28,10 @@ func specials(w uint64) uint64 {
 func plainRun(s []byte) (n int, ascii bool) {
 	var seen uint64
 	for ; n+8 <= len(s); n += 8 {
+		if n == longRun {
+			blocks, seenInBlocks := plainBlocks(s[n : len(s)-8])
+			n, seen = n+blocks, seen|seenInBlocks
+		}
 		w := binary.LittleEndian.Uint64(s[n:])
 		seen |= w
 		if m := specials(w); m != 0 {
@@ -43,6 +46,23 @@ func plainRun(s []byte) (n int, ascii bool) {
 		seen |= uint64(s[n])
 	}
 	return n, seen&highBits == 0
+}
+
+// longRun is the length from which a run is likely to go on for many more words.
+const longRun = 128
+
+// plainBlocks is plainRun in steps of four words. seen has the bits of all of them.
+func plainBlocks(s []byte) (n int, seen uint64) {
+	le := binary.LittleEndian
+	for ; n+32 <= len(s); n += 32 {
+		block := (*[32]byte)(s[n:])
+		a, b, c, d := le.Uint64(block[:]), le.Uint64(block[8:]), le.Uint64(block[16:]), le.Uint64(block[24:])
+		if specials(a)|specials(b)|specials(c)|specials(d) != 0 {
+			break
+		}
+		seen |= a | b | c | d
+	}
+	return n, seen
 }
 
 // appendString appends s as a JSON string. If s is not UTF-8 it appends nothing and reports false.
@@ -113,9 +133,13 @@ func appendEscaped(b, s []byte) (_ []byte, ascii bool) {
 	for ascii = true; len(s) > 0; {
 		w, size := padded.of(s), min(len(s), windowSize)
 		mask, windowASCII := w.specials()
-		b = slices.Grow(b, len(spelled{}))
-		made := w.escape((*spelled)(b[len(b):cap(b)]), mask&(1<<uint(size)-1), size)
-		b, s, ascii = b[:len(b)+made], s[size:], ascii && windowASCII
+		if mask &= 1<<uint(size) - 1; cap(b)-len(b) >= len(spelled{}) {
+			b = b[:len(b)+w.escape((*spelled)(b[len(b):cap(b)]), mask, size)]
+		} else {
+			var out spelled
+			b = append(b, out[:w.escape(&out, mask, size)]...)
+		}
+		s, ascii = s[size:], ascii && windowASCII
 	}
 	return b, ascii
 }

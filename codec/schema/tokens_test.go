@@ -53,6 +53,27 @@ func TestLongStringsAgreeWithEncodingJSON(t *testing.T) {
 	}
 }
 
+func TestOneOddByteInALongString(t *testing.T) {
+	var j schema.JSON
+	for at := range 300 {
+		for odd, want := range map[string]string{"\n": `\n`, `"`: `\"`, "é": "é", "\xff": ""} {
+			before, after := strings.Repeat("x", at), strings.Repeat("x", 299-at)
+			quoted := `"` + before + want + after + `"`
+			if want == "" {
+				quoted = fmt.Sprintf(`{"hex":"%x"}`, before+odd+after)
+			}
+			if got, err := j.Append(nil, codec.NewText(before+odd+after)); err != nil || string(got) != quoted {
+				t.Errorf("%q at %d gave %s, %v", odd, at, got, err)
+			}
+			for _, lead := range []string{"", `\t`} {
+				if err := j.Parse([]byte(`"`+lead+before+odd+after+`"`), new(codec.Text)); (err == nil) != (odd == "é") {
+					t.Errorf("parsing %q at %d gave %v", odd, at, err)
+				}
+			}
+		}
+	}
+}
+
 // Whatever is put at any place among crowded escapes, the string is taken or refused as by encoding/json.
 func TestFaultsAmongEscapes(t *testing.T) {
 	crowd := strings.Repeat(`\"a\\\n\u001f`, 15)
