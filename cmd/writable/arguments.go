@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +16,20 @@ import (
 	"github.com/gowritable/writable/internal/cli"
 	"github.com/gowritable/writable/internal/lines"
 )
+
+// takes checks the number of arguments against their names, of which the last may be "NAME..." or "[NAME]".
+func takes(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		usage := cmd.Root().Name() + " " + cmd.Use
+		switch n := len(args); {
+		case n < len(names) && !strings.HasPrefix(names[n], "["):
+			return fmt.Errorf("%s is missing from: %s", strings.TrimSuffix(names[n], "..."), usage)
+		case n > len(names) && !strings.HasSuffix(names[len(names)-1], "..."):
+			return fmt.Errorf("%q is one argument too many for: %s", args[len(names)], usage)
+		}
+		return nil
+	}
+}
 
 // eachInputLine calls use for each line of standard input, and names the line in its error.
 // It is for commands that leave nothing to clean up, as Ctrl-C ends them at once.

@@ -39,7 +39,7 @@ Formats:
   writable cat --format text --charset GBK --limit 10 part-r-00000
   writable cat --value '{x:int,y:int}' points.seq
   writable cat --unpack images images.seq`,
-		Args: cobra.MinimumNArgs(1),
+		Args: takes("PATH..."),
 		RunE: c.run,
 	}
 	addChoice(cmd, &c.format, "format", "how to print records", records.JSON, records.Text, records.Raw, records.Payload, records.Lines)

@@ -23,7 +23,7 @@ func init() {
 raw comparator. Each must be exactly one value of the type.`,
 		Example: `  writable compare --type vlong 8f80 7f
   writable compare --type '{user:text,time:vlong desc}' '0161 01' '0161 02'`,
-		Args: cobra.MatchAll(cobra.ExactArgs(2), hexArguments),
+		Args: cobra.MatchAll(takes("HEX", "HEX"), hexArguments),
 		RunE: c.run,
 	}
 	c.types.add(cmd)

@@ -13,7 +13,7 @@ func init() {
 		Short:   "Print the total number of records",
 		Long:    "Print the total number of records. A damaged file gives an error and no number.\n" + pathHelp,
 		Example: "  writable count job-output",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    takes("PATH..."),
 		RunE:    func(cmd *cobra.Command, paths []string) error { return countRecords(cmd, &read, paths) },
 	}
 	read.add(cmd)

@@ -20,7 +20,7 @@ func init() {
 are an error. A HEX of - reads one a line from standard input.`,
 		Example: `  writable decode --type vlong 8c3b9aca00
   writable decode --type Text --charset GBK '04 d6d0 cec4'`,
-		Args: cobra.MatchAll(cobra.MinimumNArgs(1), hexArguments),
+		Args: cobra.MatchAll(takes("HEX..."), hexArguments),
 		RunE: c.run,
 	}
 	c.values.add(cmd)

@@ -96,26 +96,32 @@ func TestFullDisk(t *testing.T) {
 }
 
 func TestSignals(t *testing.T) {
+	var running sync.WaitGroup // Unlike t.Parallel it is not held to the cores, and these mostly wait.
+	defer running.Wait()
 	for _, job := range outputJobs {
 		for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
-			t.Run(job.args+"/"+signal.String(), func(t *testing.T) {
-				t.Parallel()
-				dir := t.TempDir()
-				argv, input := job.prepare(t, dir)
-				before := clitest.Snapshot(t, dir)
-				process := clitest.Start(t, argv...)
-				process.Feed(input)
-				if result := process.Stop(signal); result.Status == 0 || signal == os.Interrupt && result.Status != 130 {
-					t.Errorf("got %+v", result)
-				}
-				job.checkUntouched(t, dir, before, signal == os.Interrupt)
-
-				clitest.Output(t, input, argv...) // Nothing left behind is in the way of another try.
-				if got := clitest.Output(t, "", argv[0], "cat", filepath.Join(dir, "out")); strings.TrimPrefix(got, earlierJSON) != bulkJSON() {
-					t.Errorf("the second try wrote %.200s", got)
-				}
+			running.Go(func() {
+				t.Run(job.args+"/"+signal.String(), func(t *testing.T) { job.checkSignal(t, signal) })
 			})
 		}
+	}
+}
+
+func (job outputJob) checkSignal(t *testing.T, signal os.Signal) {
+	t.Helper()
+	dir := t.TempDir()
+	argv, input := job.prepare(t, dir)
+	before := clitest.Snapshot(t, dir)
+	process := clitest.Start(t, argv...)
+	process.Feed(input)
+	if result := process.Stop(signal); result.Status == 0 || signal == os.Interrupt && result.Status != 130 {
+		t.Errorf("got %+v", result)
+	}
+	job.checkUntouched(t, dir, before, signal == os.Interrupt)
+
+	clitest.Output(t, input, argv...) // Nothing left behind is in the way of another try.
+	if got := clitest.Output(t, "", argv[0], "cat", filepath.Join(dir, "out")); strings.TrimPrefix(got, earlierJSON) != bulkJSON() {
+		t.Errorf("the second try wrote %.200s", got)
 	}
 }
 

@@ -17,7 +17,7 @@ func eachFile(cmd *cobra.Command, read *readFlags, paths []string, report func(i
 	for _, path := range paths {
 		files, err := records.Resolve([]string{path})
 		if err != nil {
-			warnf("%v", err)
+			warnf("%v", withFlagHint(err))
 			failure = cli.ErrReported
 		}
 		in.Files = append(in.Files, files...)

@@ -24,7 +24,7 @@ func init() {
 from standard input.`,
 		Example: `  writable encode --type vlong -- 1000000000 -113
   writable encode --type '{id:vint,name:text}' '{"id":7,"name":"héllo"}'`,
-		Args: cobra.MinimumNArgs(1),
+		Args: takes("VALUE..."),
 		RunE: c.run,
 	}
 	c.values.add(cmd)

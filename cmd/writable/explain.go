@@ -2,14 +2,17 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gowritable/writable/codec"
 	"github.com/gowritable/writable/codec/schema"
 )
 
@@ -26,7 +29,7 @@ func init() {
 as far as they go, and then the error follows. A HEX of - is all of standard input.`,
 		Example: `  writable explain --type vlong 8c3b9aca00
   writable explain --type MapWritable '00 00000001 8c 0161 85 00000001'`,
-		Args: cobra.MatchAll(cobra.MinimumNArgs(1), hexArguments),
+		Args: cobra.MatchAll(takes("HEX..."), hexArguments),
 		RunE: c.run,
 	}
 	c.values.add(cmd)
@@ -54,18 +57,30 @@ func printSpans(w io.Writer, b []byte, spans []schema.Span) error {
 		bytesWidth = max(bytesWidth, 3*min(s.End-s.Start, bytesPerRow)-1)
 		fieldWidth = max(fieldWidth, min(utf8.RuneCountInString(s.Path), widestField))
 	}
-	out := bufio.NewWriter(w)
-	row := func(offset any, hex, field, meaning string) {
-		line := fmt.Sprintf("%6v  %-*s  %-*s  %s", offset, bytesWidth, hex, fieldWidth, field, meaning)
-		fmt.Fprintln(out, strings.TrimRight(line, " "))
-	}
-	row("OFFSET", "BYTES", "FIELD", "MEANING")
+	out := bufio.NewWriterSize(w, 64<<10)
+	fmt.Fprintf(out, "OFFSET  %-*s  %-*s  MEANING\n", bytesWidth, "BYTES", fieldWidth, "FIELD")
+	var printer codec.Printer
+	var part codec.BytesWritable
 	for _, s := range spans {
 		field, meaning := cmp.Or(s.Path, "-"), s.Meaning
 		for at := s.Start; at == s.Start || at < s.End; at += bytesPerRow {
-			row(at, fmt.Sprintf("% x", b[at:min(at+bytesPerRow, s.End)]), field, meaning)
+			offset := strconv.Itoa(at)
+			line := pad(append(pad(out.AvailableBuffer(), len("OFFSET")-len(offset)), offset...), 2)
+			end := len(line) + bytesWidth + 2
+			part = b[at:min(at+bytesPerRow, s.End)]
+			line = printer.Append(line, &part)
+			line = append(pad(line, end-len(line)), field...)
+			line = append(pad(line, max(fieldWidth-utf8.RuneCountInString(field), 0)+2), meaning...)
+			_, _ = out.Write(append(bytes.TrimRight(line, " "), '\n')) // Flush reports it.
 			field, meaning = "", ""
 		}
 	}
 	return out.Flush()
+}
+
+func pad(line []byte, spaces int) []byte {
+	for range spaces {
+		line = append(line, ' ')
+	}
+	return line
 }

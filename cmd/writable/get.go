@@ -30,7 +30,7 @@ A missing key gets a message, and exit status 1 once the others are done.`,
 		Example: `  writable get crawldb/current http://example.com/
   writable get --format payload images cat.png > cat.png
   writable get numbers -- -5 12`,
-		Args: cobra.MinimumNArgs(2),
+		Args: takes("MAPFILE", "KEY..."),
 		RunE: c.run,
 	}
 	addChoice(cmd, &c.format, "format", "how to print records", records.JSON, records.Text, records.Raw, records.Payload, records.Lines)

@@ -31,7 +31,7 @@ func init() {
 		Long: "Print the version, classes, compression, codec, metadata and size of each SequenceFile.\n" +
 			"JSON is one object a line.\n" + pathHelp,
 		Example: "  writable info part-r-00000\n  writable info --count --format json job-output",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    takes("PATH..."),
 		RunE:    c.run,
 	}
 	addChoice(cmd, &c.format, "format", "how to print", "text", "json")

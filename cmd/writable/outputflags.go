@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gowritable/writable/codec/compress"
 	"github.com/gowritable/writable/codec/mapfile"
@@ -32,9 +33,22 @@ func (f *outputFlags) add(cmd *cobra.Command) {
 	flags.StringVarP(&f.path, "output", "o", "", "the file or MapFile folder `OUT` to write, or - for standard output")
 	flags.BoolVar(&f.force, "force", false, "replace an existing output")
 	addChoice(cmd, &f.compress, "compress", "what to compress; block if only --codec is given", "none", "record", "block")
+	mode := flags.Lookup("compress")
+	mode.Value = compressFlag{mode.Value}
 	flags.StringVar(&f.codec, "codec", "", "the codec's `NAME`: deflate (the default), gzip, bzip2, snappy, lz4, zstd, or a class")
 	flags.BoolVar(&f.mapFile, "mapfile", false, "write a MapFile; the keys must be in order")
 	flags.BoolVar(&f.checksum, "checksum", false, "also write Hadoop's .crc sidecar")
+}
+
+// compressFlag is the value of --compress, which is easily taken for --codec.
+type compressFlag struct{ pflag.Value }
+
+func (f compressFlag) Set(text string) error {
+	err := f.Value.Set(text)
+	if _, codecErr := compress.Parse(text); err != nil && codecErr == nil {
+		return fmt.Errorf("%w, or --codec %s", err, text)
+	}
+	return err
 }
 
 // check finds wrong usage before anything is read.

@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -38,7 +40,13 @@ func (f *readFlags) add(cmd *cobra.Command) {
 }
 
 func withFlagHint(err error) error {
+	missing, _ := errors.AsType[*fs.PathError](err)
+	located, _ := errors.AsType[*seqfile.Error](err)
 	switch {
+	case missing != nil && strings.Contains(missing.Path, "://"):
+		return fmt.Errorf("%w; only local files are read, so copy it or pipe it in: hadoop fs -cat URL | writable cat -", err)
+	case located != nil && errors.Is(err, seqfile.ErrFormat) && strings.EqualFold(filepath.Ext(located.File), ".gz"):
+		return fmt.Errorf("%w; if it is one inside gzip: gunzip -c FILE | writable cat -", err)
 	case errors.Is(err, mapfile.ErrIndex):
 		return fmt.Errorf(`%w; "writable reindex" rebuilds it`, err)
 	case errors.Is(err, seqfile.ErrTooLarge):
@@ -138,10 +146,16 @@ func (f *layoutFlags) layouts() (l records.Layouts, err error) {
 
 func parseColumnType(flag, src string) (*schema.Type, error) {
 	t, err := typeflag.Parse(flag, src)
-	if undecoded := records.Undecoded(src); err != nil && undecoded != nil {
+	if undecoded := records.Undecoded(src); err != nil && undecoded != nil && !misspellsHadoop(src, err) {
 		return undecoded, nil
 	}
 	return t, err
+}
+
+// misspellsHadoop reports whether err finds a class close to one of Hadoop's own. In other
+// packages that means nothing: Hive has both a DateWritable and a DateWritableV2.
+func misspellsHadoop(class string, err error) bool {
+	return strings.HasPrefix(strings.ToLower(class), "org.apache.hadoop.io.") && strings.Contains(err.Error(), "did you mean")
 }
 
 // hintAtUnknownClasses tells someone at a terminal, once for each class, why they see hex.

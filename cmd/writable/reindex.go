@@ -23,7 +23,7 @@ func init() {
 		Short:   "Rebuild the index of a MapFile",
 		Long:    "Rebuild the index of a MapFile from its data, whose keys must be in order.",
 		Example: "  writable reindex --force crawldb/current/part-r-00000",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes("MAPFILE"),
 		RunE:    c.run,
 	}
 	cmd.Flags().BoolVar(&c.force, "force", false, "replace an existing index")
@@ -35,6 +35,9 @@ func (c *reindexCommand) run(_ *cobra.Command, args []string) error {
 	layouts, err := c.layout.layouts()
 	if err != nil {
 		return err
+	}
+	if info, err := os.Stat(args[0]); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is not a MapFile, which is a folder", args[0])
 	}
 	index := filepath.Join(args[0], "index")
 	if _, err := os.Lstat(index); err == nil && !c.force {

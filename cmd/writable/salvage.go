@@ -30,7 +30,7 @@ class is dropped too. The output has the classes, compression and metadata of th
 It cannot replace the input. The exit status is 0 if it was written.
 ` + pathHelp,
 		Example: "  writable salvage -o whole.seq damaged.seq\n  writable salvage --mapfile -o whole damaged-mapfile",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes("PATH"),
 		RunE:    c.run,
 	}
 	c.output.add(cmd)

@@ -26,7 +26,7 @@ and VLongWritable. Given -, read a sample of whole numbers, separated by white s
 standard input and say which type stores it smallest.`,
 		Example: `  writable sizes -- 127 1000000000 -113
   seq 1 100000 | writable sizes -`,
-		Args: cobra.MinimumNArgs(1),
+		Args: takes("NUMBER..."),
 		RunE: runSizes,
 	}
 	cmd.SetFlagErrorFunc(hintAtDashes)

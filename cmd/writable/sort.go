@@ -44,7 +44,7 @@ Java computes its hashCode:
 		Example: `  writable sort -o sorted.seq job-output
   writable sort --memory 2GiB --partitions 8 --mapfile -o table *.seq
   writable sort --key '{user:text,time:long desc}' --partitions 4 --hash user -o by-user events.seq`,
-		Args: cobra.MinimumNArgs(1),
+		Args: takes("PATH..."),
 		RunE: c.run,
 	}
 	flags := cmd.Flags()

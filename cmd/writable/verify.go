@@ -25,7 +25,7 @@ Of a MapFile it also checks the order of the keys and each entry of the index.
 It goes on after a bad file, and then exits with status 1.
 ` + pathHelp,
 		Example: "  writable verify job-output\n  writable verify --schema types.schema *.seq",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    takes("PATH..."),
 		RunE:    c.run,
 	}
 	c.layout.add(cmd)

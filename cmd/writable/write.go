@@ -45,7 +45,7 @@ Formats:
 		Example: `  writable write --key text --value int --format text -o counts.seq counts.tsv
   writable write --key long --value text --codec snappy -o events.seq events.jsonl
   writable cat old.seq | writable write --like old.seq --codec zstd -o new.seq`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes("[FILE]"),
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
@@ -83,6 +83,10 @@ func (c *writeCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	layouts = layouts.For(header)
+	if c.format != records.JSON && c.format != records.Raw { // where nothing else shows that a value is hex
+		warnOfUnknownClass("key", layouts.Key)
+		warnOfUnknownClass("value", layouts.Value)
+	}
 
 	name, input := records.Stdin, cmd.InOrStdin()
 	if len(args) == 1 && args[0] != records.Stdin {
@@ -113,6 +117,12 @@ func (c *writeCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return commit(cmd, out)
+}
+
+func warnOfUnknownClass(role string, t *schema.Type) {
+	if class, named := records.ClassOf(t); named && records.IsUndecoded(t) {
+		warnf("%q has no known layout, so each %s is taken as its bytes in hex; describe it as in --%[2]s 'CLASS=LAYOUT'", class, role)
+	}
 }
 
 // sinkFor guards out against a layout that is not that of the header's class, which

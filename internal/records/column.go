@@ -27,12 +27,6 @@ func newColumn(role string, layout *schema.Type, onUnknown func(string)) column 
 	return column{role: role, layout: layout, kind: layout.Kind(), onUnknown: onUnknown, value: layout.New(), hex: hex.New()}
 }
 
-// isOpaque reports whether the column's class has no layout, so that its values are just their bytes.
-func (c *column) isOpaque() bool {
-	_, known := schema.ForClass(c.layout.JavaClass())
-	return c.kind == schema.Custom && !known
-}
-
 // A pair is the two columns of a record.
 type pair struct{ key, value column }
 

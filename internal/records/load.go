@@ -94,6 +94,9 @@ func (l *load) errorAt(position int64, err error) error {
 	if _, ofSystem := errors.AsType[*fs.PathError](err); ofSystem {
 		return err // A full disk is not the fault of a line.
 	}
+	if _, misfit := errors.AsType[misfitError](err); misfit && l.delivered+position == 1 {
+		err = fmt.Errorf("%w; if the line names the columns, give --header", err)
+	}
 	return fmt.Errorf("%s, %s %d: %w", l.Name, l.unit, l.delivered+position, err)
 }
 

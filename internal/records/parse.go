@@ -193,6 +193,11 @@ func (p *Parser) keyEnd(line []byte) int {
 	return tab
 }
 
+// A misfitError is a typed key or value that is not of its column's type.
+type misfitError struct{ error }
+
+func (e misfitError) Unwrap() error { return e.error }
+
 func (p *Parser) parsePlain(c *column, typed []byte) (codec.Writable, error) {
 	if n := len(typed); n >= 2 && typed[0] == '"' && typed[n-1] == '"' && p.onQuotes != nil {
 		p.onQuotes()
@@ -202,7 +207,7 @@ func (p *Parser) parsePlain(c *column, typed []byte) (codec.Writable, error) {
 		return &c.text, nil
 	}
 	if err := p.json.ParsePlain(typed, c.value); err != nil {
-		return nil, fmt.Errorf("the %s is no %v: %w", c.role, c.layout, err)
+		return nil, misfitError{fmt.Errorf("the %s is no %v: %w", c.role, c.layout, err)}
 	}
 	return c.value, nil
 }

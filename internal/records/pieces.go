@@ -19,7 +19,7 @@ func (p *Printer) pieces(key, value []byte) (iter.Seq[[]byte], error) {
 	switch {
 	case p.format == Raw:
 		return of(codec.AppendInt(codec.AppendBytes(nil, key), int32(len(value))), value), nil
-	case spelled && p.value.isOpaque():
+	case spelled && IsUndecoded(p.value.layout):
 		body = value
 	case err != nil || isText && p.charset != nil:
 		whole, err := p.Append(nil, key, value)

@@ -68,6 +68,12 @@ func Undecoded(src string) *schema.Type {
 	return t
 }
 
+// IsUndecoded reports whether t is a class with no layout, whose values are just their bytes.
+func IsUndecoded(t *schema.Type) bool {
+	_, known := schema.ForClass(t.JavaClass())
+	return t.Kind() == schema.Custom && !known
+}
+
 func isQualifiedName(s string) bool {
 	return strings.Contains(strings.Trim(s, "."), ".") && !strings.ContainsAny(s, "{}<>,:=/\\ \t")
 }
