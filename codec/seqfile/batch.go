@@ -68,9 +68,6 @@ type decompressor struct {
 
 // expand appends the data of one stream, which may have left bytes.
 func (d *decompressor) expand(dst, src []byte, left int) ([]byte, error) {
-	if d.codec == nil {
-		return append(dst, src...), nil
-	}
 	out, err := d.codec.Decompress(dst, src, left)
 	switch {
 	case err != nil:
@@ -198,8 +195,8 @@ type batch struct {
 	first, next int   // the frames decoded in this round
 	counts      []int // for each of them, the records up to its end
 	records     columns
-	bad         error // why frames[next] cannot be decoded
-	judge       *judge
+	bad         error   // why frames[next] cannot be decoded
+	judged      *Header // if set, records must be of its classes
 
 	done sync.WaitGroup
 }
@@ -219,13 +216,14 @@ func (b *batch) decodeRound() {
 	var end func()
 	d.codec, end = borrow(d.codec)
 	defer end()
+	judge := newJudge(b.judged) // Made here, it shares no cache line with another core's.
 	b.records.reset()
 	b.first, b.counts, b.bad = b.next, b.counts[:0], nil
 	for total := 0; b.next < len(b.frames) && b.records.size() < batchOutput; b.next++ {
 		start := cursor{len(b.records[0]), len(b.records[1]), len(b.records[2]), len(b.records[3])}
 		n, err := d.decode(&b.records, &b.frames[b.next])
-		if err == nil && b.judge != nil {
-			err = b.judge.check(&b.records, start, n)
+		if err == nil && judge != nil {
+			err = judge.checkAll(&b.records, start, n)
 		}
 		if err != nil {
 			b.bad = err

@@ -77,11 +77,11 @@ func (r *Reader) block(offset int64) (*cachedBlock, error) {
 	return b, nil
 }
 
-func (r *Reader) frameAt(offset int64) (frame, error) {
-	if err := r.in.seek(offset); err != nil {
-		return frame{}, err
+func (r *Reader) frameAt(offset int64) (f frame, err error) {
+	if err = r.in.seek(offset); err == nil {
+		err = r.in.next(&f)
 	}
-	return r.in.next()
+	return f, err
 }
 
 // cachedValue returns the bytes from start up to end of the values of b.

@@ -102,8 +102,8 @@ func (r *Reader) passOver() error {
 		return r.Err()
 	}
 	for {
-		f, err := r.in.next()
-		if err == io.EOF {
+		var f frame
+		if err := r.in.next(&f); err == io.EOF {
 			return nil
 		} else if err != nil {
 			return r.frameError(err)

@@ -36,34 +36,34 @@ type framer struct {
 	syncEnd   int64 // where the last sync entry between records ended
 }
 
-// next consumes a frame, which stays valid until the window is next filled. It
+// next cuts a frame, which stays valid until the window is next filled. It
 // returns io.EOF at a clean end. After an error the position is the start of
 // the frame or sync entry at fault.
-func (f *framer) next() (frame, error) {
+func (f *framer) next(out *frame) error {
 	for {
 		if !f.fill(1) {
 			if f.err != io.EOF {
-				return frame{}, f.shortfall()
+				return f.shortfall()
 			}
-			return frame{}, io.EOF
+			return io.EOF
 		}
 		if !f.fill(escapeSize) {
-			return frame{}, f.shortfall()
+			return f.shortfall()
 		}
 		escaped := binary.BigEndian.Uint32(f.unread()) == syncEscape && f.marker != nil
 		switch {
 		case !escaped && f.header.Compression != Block:
-			return f.record()
+			return f.record(out)
 		case !escaped:
-			return frame{}, f.badStart(corruptf("a block does not start with a sync marker"))
+			return f.badStart(corruptf("a block does not start with a sync marker"))
 		case !f.fill(syncSize):
-			return frame{}, f.shortfall()
+			return f.shortfall()
 		case !bytes.Equal(f.unread()[escapeSize:syncSize], f.marker):
-			return frame{}, errMarker
+			return errMarker
 		case f.offset() >= f.splitEnd:
-			return frame{}, io.EOF
+			return io.EOF
 		case f.header.Compression == Block && !f.syncFollows():
-			return f.block()
+			return f.block(out)
 		}
 		f.pos += syncSize
 		f.syncEnd = f.offset()
@@ -76,22 +76,22 @@ func (f *framer) syncFollows() bool {
 	return f.fill(syncSize+escapeSize) && binary.BigEndian.Uint32(f.unread()[syncSize:]) == syncEscape
 }
 
-func (f *framer) record() (frame, error) {
+func (f *framer) record(out *frame) error {
 	if !f.fill(recordHeaderSize) {
-		return frame{}, f.shortfall()
+		return f.shortfall()
 	}
 	length, keyLength := recordLengths(f.unread())
 	switch {
 	case length > math.MaxInt32 || keyLength > length:
-		return frame{}, f.badStart(corruptf("a record of %d bytes with a key of %d", int32(length), int32(keyLength)))
+		return f.badStart(corruptf("a record of %d bytes with a key of %d", int32(length), int32(keyLength)))
 	case int(length) > f.limit:
-		return frame{}, f.badStart(tooLarge("a record", f.limit))
+		return f.badStart(tooLarge("a record", f.limit))
 	case length == 0:
 		if err := f.header.checkEmptyRecord(); err != nil {
-			return frame{}, err
+			return err
 		}
 	}
-	return f.cut(recordHeaderSize, recordHeaderSize+int(length), int(keyLength))
+	return f.cut(out, recordHeaderSize, recordHeaderSize+int(length), int(keyLength))
 }
 
 // badStart returns err, unless what should start a frame is the start of a file,
@@ -109,32 +109,33 @@ func recordLengths(b []byte) (record, key uint32) {
 }
 
 // block cuts a sync entry, a count and four streams, each behind its length.
-func (f *framer) block() (frame, error) {
+func (f *framer) block(out *frame) error {
 	_, n, err := f.peekLength(syncSize)
 	if err != nil {
-		return frame{}, err
+		return err
 	}
 	size, left := syncSize+n, f.limit
 	for range blockStreams {
 		length, n, err := f.peekLength(size)
 		if err != nil {
-			return frame{}, err
+			return err
 		}
 		if left -= length; left < 0 {
-			return frame{}, tooLarge("a block", f.limit)
+			return tooLarge("a block", f.limit)
 		}
 		size += n + length
 	}
-	return f.cut(syncSize, size, 0)
+	return f.cut(out, syncSize, size, 0)
 }
 
-func (f *framer) cut(skip, size, keyLength int) (frame, error) {
+func (f *framer) cut(out *frame, skip, size, keyLength int) error {
 	if !f.fill(size) {
-		return frame{}, f.shortfall()
+		return f.shortfall()
 	}
-	offset, data := f.offset(), f.unread()[skip:size:size]
+	out.offset, out.data, out.keyLength = f.offset(), f.unread()[skip:size:size], keyLength
 	f.pos += size
-	return frame{offset, f.offset(), data, keyLength}, nil
+	out.end = f.offset()
+	return nil
 }
 
 // findSync moves to the first sync entry from the position on. Like Hadoop it

@@ -103,28 +103,24 @@ func (r *Reader) cutBatch() *batch {
 		b, r.ahead.free = free[len(free)-1], free[:len(free)-1]
 	} else {
 		b = batches.Get().(*batch)
-		if b.decompressor, b.judge = r.decompressor, nil; r.salvage != nil {
-			b.judge = newJudge(&r.in.header)
+		if b.decompressor, b.judged = r.decompressor, nil; r.salvage != nil {
+			b.judged = new(r.in.header)
 		}
 	}
 	b.stored, b.frames, b.next, b.after = b.stored[:0], b.frames[:0], 0, Damage{}
 	for len(b.stored)+len(b.frames)*recordHeaderSize < batchSize {
-		f, err := r.in.next()
-		if err != nil {
-			b.after = Damage{r.in.offset(), r.in.offset(), err}
-		}
-		if r.salvage != nil {
-			b.after = r.salvage.review(&r.in, &f, b.after)
-		}
-		if b.after.Err != nil {
-			r.ahead.ended = r.salvage == nil || !isDamage(b.after.Err)
+		b.frames = append(b.frames, frame{})
+		f := &b.frames[len(b.frames)-1]
+		if fault := r.nextFrame(f); fault.Err != nil {
+			b.frames, b.after = b.frames[:len(b.frames)-1], fault
+			r.ahead.ended = r.salvage == nil || !isDamage(fault.Err)
 			break
 		}
-		if len(b.frames) == 0 && len(f.data) >= lastReadSize { // It fills most of the window.
-			b.stored, b.frames = r.in.swap(b.stored), append(b.frames, f)
+		if len(b.frames) == 1 && len(f.data) >= lastReadSize { // It fills most of the window.
+			b.stored = r.in.swap(b.stored)
 			return b
 		}
-		b.stored, b.frames = append(b.stored, f.data...), append(b.frames, f)
+		b.stored = append(b.stored, f.data...)
 	}
 	rest := b.stored
 	for i := range b.frames {

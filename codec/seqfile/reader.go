@@ -133,7 +133,7 @@ func (r *Reader) init(src io.Reader, size int64, opts ReaderOptions) (err error)
 		if opts.StoredValues {
 			return errors.New("seqfile: damage cannot be found in values that stay compressed")
 		}
-		r.salvage = &salvager{report: opts.OnDamage}
+		r.salvage = &salvager{report: opts.OnDamage, judge: newJudge(h)}
 	}
 	if r.restart(); size > 2*batchSize && r.ahead.workers > 1 {
 		r.ahead.depth = 1
@@ -149,12 +149,12 @@ func (r *Reader) init(src io.Reader, size int64, opts ReaderOptions) (err error)
 // restart forgets all that was read, so that reading goes on from the window.
 func (r *Reader) restart() {
 	r.dropBatches()
-	if r.err, r.count = nil, 0; !r.batched() {
+	if r.err, r.count = nil, 0; !r.batched() && r.salvage == nil {
 		r.inPlace = uint32(r.in.limit)
 	}
 }
 
-func (r *Reader) batched() bool { return r.decompressor.codec != nil || r.salvage != nil }
+func (r *Reader) batched() bool { return r.decompressor.codec != nil }
 
 // Header returns the file's header.
 func (r *Reader) Header() Header { return r.in.header }
@@ -202,13 +202,39 @@ func (r *Reader) nextSlowly() bool {
 		}
 		return r.Next()
 	}
-	f, err := r.in.next()
-	if err != nil {
-		return r.stop(r.frameError(err))
+	var f frame
+	for fault := r.nextRecord(&f); fault.Err != nil; fault = r.nextRecord(&f) {
+		if fault.Err == io.EOF {
+			return r.stop(io.EOF)
+		}
+		if err := r.skip(fault); err != nil {
+			return r.stop(err)
+		}
 	}
+	r.reportDamage()
 	r.key, r.value, r.offset = f.data[:f.keyLength], f.data[f.keyLength:], f.offset
 	r.count++
 	return true
+}
+
+// nextFrame cuts a frame, or returns io.EOF or a fault with the range that salvaging passes over.
+func (r *Reader) nextFrame(f *frame) (fault Damage) {
+	if err := r.in.next(f); err != nil {
+		fault = Damage{r.in.offset(), r.in.offset(), err}
+	}
+	if r.salvage != nil {
+		return r.salvage.review(&r.in, f, fault)
+	}
+	return fault
+}
+
+// nextRecord is nextFrame for a record that is given out as it is stored.
+func (r *Reader) nextRecord(f *frame) Damage {
+	fault := r.nextFrame(f)
+	if fault.Err == nil && r.salvage != nil {
+		return Damage{f.offset, f.end, r.salvage.judge.check(f.data[:f.keyLength], f.data[f.keyLength:])}
+	}
+	return fault
 }
 
 // frameError places an error of the framer.

@@ -11,6 +11,7 @@ import (
 // A salvager is the state of a Reader that goes on after damage.
 type salvager struct {
 	report     func(Damage)
+	judge      *judge   // of records that are not compressed
 	pending    Damage   // not yet reported, as the next may join it
 	mismatches []Damage // ranges ahead that differ from the sidecar
 	exhausted  bool     // the damage ran to the end of the input
@@ -129,19 +130,41 @@ type judge struct {
 	fields     codec.Reader
 }
 
+// newJudge returns nil for nil.
 func newJudge(h *Header) *judge {
+	if h == nil {
+		return nil
+	}
 	return &judge{key: plainValue(h.KeyClass), value: plainValue(h.ValueClass)}
 }
 
-func (j *judge) check(c *columns, at cursor, count int) error {
-	for range count {
-		key, value := at.next(c)
-		if j.key != nil && !decodes(&j.fields, key, j.key) {
-			return fmt.Errorf("%w: %w", ErrCorrupt, whyNot(key, j.key))
-		}
-		if j.value != nil && !decodes(&j.fields, value, j.value) {
-			return fmt.Errorf("%w: %w", ErrCorrupt, whyNot(value, j.value))
-		}
+func (j *judge) checkAll(c *columns, at cursor, count int) (err error) {
+	for ; count > 0 && err == nil; count-- {
+		err = j.check(at.next(c))
+	}
+	return err
+}
+
+func (j *judge) check(key, value []byte) error {
+	if !j.accepts(key, j.key) {
+		return fmt.Errorf("%w: %w", ErrCorrupt, whyNot(key, j.key))
+	}
+	if !j.accepts(value, j.value) {
+		return fmt.Errorf("%w: %w", ErrCorrupt, whyNot(value, j.value))
 	}
 	return nil
+}
+
+// accepts makes no copy of the classes that may be huge.
+func (j *judge) accepts(b []byte, v codec.Writable) bool {
+	var n int
+	switch v.(type) {
+	case *codec.Text:
+		_, n = codec.ConsumeText(b)
+	case *codec.BytesWritable:
+		_, n = codec.ConsumeBytes(b)
+	default:
+		return v == nil || decodes(&j.fields, b, v)
+	}
+	return n == len(b)
 }

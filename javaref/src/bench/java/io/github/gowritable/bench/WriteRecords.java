@@ -4,9 +4,10 @@ import io.github.gowritable.bench.harness.Setup;
 import io.github.gowritable.bench.harness.Workload;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -63,10 +64,17 @@ public final class WriteRecords implements Workload {
 
   @Override
   public void reset() throws IOException {
-    FileUtil.fullyDelete(folder.toFile());
-    Files.createDirectory(folder);
+    if (!way.equals("append")) {
+      FileUtil.fullyDelete(folder.toFile());
+    }
+    Files.createDirectories(folder);
     for (int i = 0; i < times && way.equals("append"); i++) {
-      Files.copy(setup.input(1), output(i), StandardCopyOption.REPLACE_EXISTING);
+      if (Files.notExists(output(i))) {
+        Files.copy(setup.input(1), output(i));
+      }
+      try (FileChannel file = FileChannel.open(output(i), StandardOpenOption.WRITE)) {
+        file.truncate(Files.size(setup.input(1)));
+      }
     }
   }
 
