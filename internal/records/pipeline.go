@@ -89,6 +89,7 @@ func (p *pipeline) work() {
 		<-previous
 		p.deliver(w)
 		close(mine)
+		runtime.Gosched() // The next in turn is now queued behind this worker, and the output idles until it runs.
 		if !huge {
 			if wasHuge {
 				w = p.newWorker() // lets go of the huge buffers
