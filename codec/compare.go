@@ -62,6 +62,15 @@ func compareRawBytes(a, b []byte) int {
 	return CompareBytes(skip(a, 4), skip(b, 4))
 }
 
+func compareRawMD5s(a, b []byte) int {
+	if len(a) >= 8 && len(b) >= 8 {
+		if x, y := binary.BigEndian.Uint64(a), binary.BigEndian.Uint64(b); x != y {
+			return orderOfUnequal(x, y)
+		}
+	}
+	return CompareBytes(md5Payload(a), md5Payload(b))
+}
+
 func orderOfUnequal(x, y uint64) int { return 2*boolToInt(x > y) - 1 }
 
 // compareWords orders a and b by the 8 bytes from start, and reports whether they

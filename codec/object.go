@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/gowritable/writable/codec/internal/wtf8"
 )
 
 // Declared classes with a form of their own.
@@ -156,7 +158,7 @@ func (o *ObjectWritable) readInstanceClass(r *Reader) (class *Class) {
 func (o *ObjectWritable) checkValue() error {
 	switch value := o.Value.(type) {
 	case *UTF8:
-		if o.DeclaredClass == stringClass && isASCII(*value) {
+		if o.DeclaredClass == stringClass && wtf8.IsBasic(*value) {
 			return nil
 		}
 		s, err := value.Decode()

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/gowritable/writable/codec/internal/wtf8"
 )
 
 // Printer gives Java's toString, as UTF-8. A type of your own takes part through a
@@ -56,7 +58,7 @@ func (p *Printer) Append(b []byte, v Writable) []byte {
 	case *NullWritable, NullWritable:
 		return append(b, "(null)"...)
 	case *Char:
-		return AppendJavaString(b, string(appendWTF8(nil, rune(*v))))
+		return AppendJavaString(b, string(wtf8.Append(nil, rune(*v))))
 	case *UTF8:
 		s, err := v.Decode()
 		if err != nil {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/gowritable/writable/codec/internal/wtf8"
 )
 
 // AppendFloatString appends a float (bitSize 32) or a double (64) as JDK 19 and
@@ -57,22 +59,25 @@ func nearestOfSameLength(shortest []byte, v float64, bitSize int) []byte {
 // AppendJavaString appends s as Java prints the string it stands for: a lone
 // surrogate becomes "?".
 func AppendJavaString(b []byte, s string) []byte {
-	for s != "" {
-		c, size := decodeWTF8(s)
+	for text := []byte(s); ; {
+		run := wtf8.BasicPrefix(text)
+		if b, text = append(b, text[:run]...), text[run:]; len(text) == 0 {
+			return b
+		}
+		c, size := wtf8.Decode(text)
 		switch {
 		case size == 0:
 			c, size = utf8.RuneError, 1
 		case utf16.IsSurrogate(c):
 			c = '?'
 		}
-		b, s = utf8.AppendRune(b, c), s[size:]
+		b, text = utf8.AppendRune(b, c), text[size:]
 	}
-	return b
 }
 
 // appendLossyUTF8 appends text with U+FFFD where Java's decoder puts it.
 func appendLossyUTF8(b, text []byte) []byte {
-	if utf8.Valid(text) {
+	if wtf8.Valid(text) {
 		return append(b, text...)
 	}
 	for len(text) > 0 {

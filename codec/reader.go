@@ -141,7 +141,7 @@ func (r *Reader) Int() int32 { return int32(binary.BigEndian.Uint32(r.take(4, (*
 // Long reads 8 big-endian bytes.
 func (r *Reader) Long() int64 { return int64(binary.BigEndian.Uint64(r.take(8, (*Reader).takeLate))) }
 
-// take reads the n bytes of a number. For the argument late, see appendVLong.
+// take reads the n bytes of a number or digest. For the argument late, see appendVLong.
 func (r *Reader) take(n int, late func(*Reader, int) []byte) []byte {
 	if r.pos+n > len(r.buf) {
 		return late(r, n)
@@ -150,7 +150,7 @@ func (r *Reader) take(n int, late func(*Reader, int) []byte) []byte {
 	return r.buf[r.pos-n : r.pos]
 }
 
-var zeros [8]byte
+var zeros MD5Hash // the longest that take is asked for
 
 func (r *Reader) takeLate(n int) []byte {
 	if b := r.View(n); b != nil {
@@ -223,27 +223,47 @@ func (r *Reader) payload(lengthOffset int64, n int) []byte {
 }
 
 // TextView reads a VInt length and that many bytes.
-func (r *Reader) TextView() []byte { return slices.Clip(r.text()) }
-
-// BytesView reads a 4-byte length and that many bytes.
-func (r *Reader) BytesView() []byte { return slices.Clip(r.bytes()) }
-
-// text and bytes leave their results the spare capacity that copyInto wants.
-
-func (r *Reader) text() []byte {
+func (r *Reader) TextView() []byte {
 	if v, n := ConsumeText(r.buf[r.pos:]); n > 0 {
 		r.pos += n
-		return v
+		return slices.Clip(v)
 	}
-	start := r.Offset()
-	return r.payload(start, int(r.VInt()))
+	return r.payload(r.textLength())
 }
 
-func (r *Reader) bytes() []byte {
+// BytesView reads a 4-byte length and that many bytes.
+func (r *Reader) BytesView() []byte {
 	if v, n := ConsumeBytes(r.buf[r.pos:]); n > 0 {
 		r.pos += n
-		return v
+		return slices.Clip(v)
 	}
-	start := r.Offset()
-	return r.payload(start, int(r.Int()))
+	return r.payload(r.bytesLength())
 }
+
+func (r *Reader) textLength() (offset int64, n int) {
+	offset = r.Offset()
+	return offset, int(r.VInt())
+}
+func (r *Reader) bytesLength() (offset int64, n int) {
+	offset = r.Offset()
+	return offset, int(r.Int())
+}
+
+// payloadInto is payload into the memory of dst. A stream puts a long one straight there.
+func (r *Reader) payloadInto(dst []byte, lengthOffset int64, n int) []byte {
+	if r.src == nil || n <= max(len(r.buf)-r.pos, streamBufferSize) {
+		return copyInto(dst, r.payload(lengthOffset, n))
+	}
+	own, exact := r.buf, r.exact
+	r.base += int64(r.pos)
+	r.buf, r.pos, r.exact = append(dst[:0], own[r.pos:]...), 0, true
+	r.View(n)
+	dst = r.buf
+	r.base += int64(r.pos)
+	r.buf, r.pos, r.exact = own[:0], 0, exact
+	return dst
+}
+
+// likely returns how many of count items, each of size bytes or more, to make room for at once.
+// A false count gets no more than the input at hand could hold.
+func (r *Reader) likely(count, size int) int { return min(count, (len(r.buf)-r.pos)/size, 1<<14) }

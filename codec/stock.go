@@ -49,8 +49,7 @@ func stockClasses() []*Class {
 			func(a, b []byte) int { return CompareBytes(utf8Payload(a), utf8Payload(b)) },
 			func(key []byte) uint64 { return BytesPrefix(utf8Payload(key)) },
 			func(_, key []byte) []byte { return utf8Payload(key) }),
-		byteOrderKey[MD5Hash](
-			func(a, b []byte) int { return CompareBytes(md5Payload(a), md5Payload(b)) },
+		byteOrderKey[MD5Hash](compareRawMD5s,
 			BytesPrefix,
 			func(_, key []byte) []byte { return md5Payload(key) }),
 		ClassOf[MapWritable](),

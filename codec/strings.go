@@ -17,7 +17,7 @@ func (w *Writer) NullString(s NullString) {
 		return
 	}
 	w.Int(w.Length(len(s.String)))
-	w.copyIn([]byte(s.String))
+	w.rawString(s.String)
 }
 
 // NullString is WritableUtils.readString.
@@ -69,10 +69,10 @@ func (r *Reader) stringList(read func(*Reader) NullString) []NullString {
 	if null {
 		return nil
 	}
-	list := []NullString{}
+	list := make([]NullString, 0, r.likely(count, 4))
 	for i := range count {
 		list = append(list, read(r))
-		if !r.part(step{index: i}) {
+		if (r.err != nil || r.Trace != nil) && !r.part(step{index: i}) {
 			return nil
 		}
 	}

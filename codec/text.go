@@ -17,7 +17,15 @@ func (Text) JavaClass() string { return textClass }
 func (t Text) Write(w *Writer) { w.Text(t) }
 
 // ReadFields implements [Writable].
-func (t *Text) ReadFields(r *Reader) { *t = copyInto(*t, r.text()) }
+func (t *Text) ReadFields(r *Reader) {
+	if v, n := ConsumeText(r.buf[r.pos:]); n > 0 {
+		r.pos += n
+		*t = copyInto(*t, v)
+		return
+	}
+	start, n := r.textLength()
+	*t = r.payloadInto(*t, start, n)
+}
 
 // CompareTo orders by bytes, which for UTF-8 is by code point.
 func (t Text) CompareTo(other *Text) int { return CompareBytes(t, *other) }
@@ -42,7 +50,15 @@ func (BytesWritable) JavaClass() string { return bytesClass }
 func (b BytesWritable) Write(w *Writer) { w.Bytes(b) }
 
 // ReadFields implements [Writable].
-func (b *BytesWritable) ReadFields(r *Reader) { *b = copyInto(*b, r.bytes()) }
+func (b *BytesWritable) ReadFields(r *Reader) {
+	if v, n := ConsumeBytes(r.buf[r.pos:]); n > 0 {
+		r.pos += n
+		*b = copyInto(*b, v)
+		return
+	}
+	start, n := r.bytesLength()
+	*b = r.payloadInto(*b, start, n)
+}
 
 // CompareTo orders by bytes.
 func (b BytesWritable) CompareTo(other *BytesWritable) int { return CompareBytes(b, *other) }
@@ -60,10 +76,10 @@ type MD5Hash [16]byte
 func (*MD5Hash) JavaClass() string { return hadoopIO + "MD5Hash" }
 
 // Write implements [Writable].
-func (h *MD5Hash) Write(w *Writer) { w.Raw(h[:]) }
+func (h *MD5Hash) Write(w *Writer) { w.makeRoom(len(h)); w.buf = append(w.buf, h[:]...) }
 
 // ReadFields implements [Writable].
-func (h *MD5Hash) ReadFields(r *Reader) { copy(h[:], r.View(len(h))) }
+func (h *MD5Hash) ReadFields(r *Reader) { *h = MD5Hash(r.take(len(h), (*Reader).takeLate)) }
 
 // CompareTo orders by bytes.
 func (h *MD5Hash) CompareTo(other *MD5Hash) int { return CompareBytes(h[:], other[:]) }

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"encoding/binary"
 	"fmt"
 	"io"
 )
@@ -120,13 +121,30 @@ func (w *Writer) Raw(b []byte) {
 }
 
 // Text writes a VInt length and b.
+//
+//go:norace
 func (w *Writer) Text(b []byte) {
+	if start := len(w.buf); len(b) <= 16 && cap(b) >= 8 && cap(w.buf)-start > 16 {
+		// Two words, which may overlap, spare the branches on the length: see peekWord.
+		room, second := w.buf[start:start+17], min(cap(b)-8, 8)
+		room[0] = byte(len(b))
+		binary.LittleEndian.PutUint64(room[1:], binary.LittleEndian.Uint64(b[:8]))
+		binary.LittleEndian.PutUint64(room[1+second:], binary.LittleEndian.Uint64(b[second:second+8]))
+		w.buf = w.buf[:start+1+len(b)]
+		return
+	}
 	if w.hasRoomFor(b) {
 		w.buf = AppendText(w.buf, b)
 		return
 	}
 	w.VInt(w.Length(len(b)))
 	w.Raw(b)
+}
+
+// TextString is Text for a string, which it spares a copy.
+func (w *Writer) TextString(s string) {
+	w.VInt(w.Length(len(s)))
+	w.rawString(s)
 }
 
 // Bytes writes a 4-byte length and b.
@@ -151,10 +169,19 @@ func (w *Writer) Length(n int) int32 {
 	return int32(n)
 }
 
-// copyIn is Raw for a small b, which it keeps from escaping to the heap.
-func (w *Writer) copyIn(b []byte) {
-	if len(b) > cap(w.buf)-len(w.buf) {
+// makeRoom keeps a stream's buffer from growing when n bytes that fit it are appended.
+func (w *Writer) makeRoom(n int) {
+	if n > cap(w.buf)-len(w.buf) {
 		w.spill()
 	}
-	w.buf = append(w.buf, b...)
+}
+
+// rawString is Raw for a string. A stream gets a long one in pieces.
+func (w *Writer) rawString(s string) {
+	for w.dst != nil && len(s) > cap(w.buf)-len(w.buf) {
+		n := cap(w.buf) - len(w.buf)
+		w.buf, s = append(w.buf, s[:n]...), s[n:]
+		w.spill()
+	}
+	w.buf = append(w.buf, s...)
 }

@@ -52,7 +52,7 @@ go mod edit -require "$module@v0.0.0" -replace "$module=../clone"
 go mod tidy
 [[ $(go run .) == 8c3b9aca00 ]] || fail "the program that imports codec printed something else"
 linked=$(go list -deps -f '{{if not .Standard}}{{.ImportPath}}{{end}}' .)
-[[ $linked == "$module/codec"$'\n'example.com/user ]] || fail "importing codec links: $linked"
+[[ $linked == "$module/codec/internal/wtf8"$'\n'"$module/codec"$'\n'example.com/user ]] || fail "importing codec links: $linked"
 echo "codec links only the standard library"
 
 cd "$work"

@@ -91,7 +91,7 @@ func (m *NutchMapWritable) Write(w *codec.Writer) {
 			w.Fail(err)
 		}
 		w.Byte(table[i].ID)
-		w.Text([]byte(table[i].Name))
+		w.TextString(table[i].Name)
 	}
 	for i := 0; i < len(m.Entries) && w.Err() == nil; i++ {
 		entry := m.Entries[i]

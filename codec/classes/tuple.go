@@ -61,8 +61,7 @@ func (t *TupleWritable) Write(w *codec.Writer) {
 		} else if !isClassName(element.Class) {
 			w.Fail(invalidf("element %d has no value, and the class name %q", i, element.Class))
 		}
-		w.VInt(w.Length(len(element.Class)))
-		w.Raw([]byte(element.Class))
+		w.TextString(element.Class)
 	}
 	for i, element := range t.Elements {
 		if element.Value != nil {

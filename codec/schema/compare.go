@@ -211,9 +211,8 @@ func (l *leaf) consumeText(key []byte) (text []byte, size int) {
 		return nil, -1
 	}
 	length, start := codec.ConsumeShort(key)
-	if text, size = payload(key, start, int64(length)&math.MaxUint16); l.kind == UTF && !chars.IsBasic(text) {
-		text, _ = chars.DecodeUTF(text)
-		text = chars.InOrder(text)
+	if text, size = payload(key, start, int64(length)&math.MaxUint16); l.kind == UTF {
+		text = chars.UTFInOrder(text)
 	}
 	return text, size
 }

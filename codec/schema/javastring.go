@@ -2,9 +2,9 @@ package schema
 
 import (
 	"math"
-	"unicode/utf8"
 
 	"github.com/gowritable/writable/codec"
+	"github.com/gowritable/writable/codec/internal/wtf8"
 	"github.com/gowritable/writable/codec/schema/internal/chars"
 )
 
@@ -23,7 +23,7 @@ func (v *stringValue) Write(w *codec.Writer) {
 		w.NullString(codec.NullString{})
 	case v.t.kind == String:
 		w.Bytes(v.text)
-	case chars.IsBasic(v.text):
+	case wtf8.IsBasic(v.text):
 		codec.UTF8(v.text).Write(w)
 	default:
 		w.UTF(string(v.text))
@@ -48,6 +48,9 @@ func (v *stringValue) ReadFields(r *codec.Reader) {
 
 // decodeUTF turns text from what writeUTF stores into the string that it stands for.
 func (v *stringValue) decodeUTF() error {
+	if wtf8.IsBasic(v.text) {
+		return nil
+	}
 	text, err := chars.DecodeUTF(v.text)
 	v.text = append(v.text[:0], text...)
 	return err
@@ -61,7 +64,7 @@ func (v *stringValue) AppendString(p *codec.Printer, b []byte) []byte {
 	switch {
 	case v.null:
 		return append(b, "null"...)
-	case v.t.kind == UTF && !utf8.Valid(v.text):
+	case v.t.kind == UTF && !wtf8.Valid(v.text):
 		return codec.AppendJavaString(b, string(v.text))
 	}
 	return p.Append(b, (*codec.Text)(&v.text))
@@ -84,7 +87,7 @@ func (v *stringArrayValue) Write(w *codec.Writer)      { w.StringArray(v.list) }
 func (v *stringArrayValue) ReadFields(r *codec.Reader) { v.list = r.StringArray() }
 
 // fitsUTF8 reports whether text is surely its own payload in Hadoop's UTF8 class, which cuts long strings.
-func fitsUTF8(text []byte) bool { return len(text) <= math.MaxUint16/3 && chars.IsBasic(text) }
+func fitsUTF8(text []byte) bool { return len(text) <= math.MaxUint16/3 && wtf8.IsBasic(text) }
 
 // encodeUTF is the inverse of chars.DecodeUTF.
 func encodeUTF(text []byte) []byte {

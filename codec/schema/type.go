@@ -27,7 +27,6 @@ type Type struct {
 	ordered, hashable bool
 	members           *shape         // of a Struct
 	ordinals          map[string]int // of an Enum
-	constantBytes     [][]byte
 	class             func() *codec.Class
 }
 
@@ -177,9 +176,9 @@ func finish(t *Type) *Type {
 		}
 		t.members = newShape(names...)
 	case Enum:
-		t.hashable, t.ordinals, t.constantBytes = false, map[string]int{}, nil
+		t.hashable, t.ordinals = false, map[string]int{}
 		for i, constant := range t.constants {
-			t.ordinals[constant], t.constantBytes = i, append(t.constantBytes, []byte(constant))
+			t.ordinals[constant] = i
 		}
 	case List:
 		t.ordered = false

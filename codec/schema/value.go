@@ -286,7 +286,7 @@ func (v *enumValue) set(name []byte) error {
 	return nil
 }
 
-func (v *enumValue) Write(w *codec.Writer) { w.Text(v.t.constantBytes[v.ordinal]) }
+func (v *enumValue) Write(w *codec.Writer) { w.TextString(v.constant()) }
 
 func (v *enumValue) ReadFields(r *codec.Reader) {
 	if name := r.TextView(); r.Err() == nil {

@@ -155,7 +155,7 @@ func (e Enum) Write(w *codec.Writer, ordinal int32) {
 		w.Fail(fmt.Errorf("%w: ordinal %d among %d constants", codec.ErrInvalid, ordinal, len(e)))
 		return
 	}
-	w.Text([]byte(e[ordinal]))
+	w.TextString(e[ordinal])
 }
 
 // Read is WritableUtils.readEnum. It returns the ordinal.

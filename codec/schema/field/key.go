@@ -92,10 +92,7 @@ func (k *Key) MD5() []byte { return k.take(uint64(len(codec.MD5Hash{}))) }
 func (k *Key) UTF8() []byte { return k.take(uint64(k.Short() ^ 1<<15)) }
 
 // UTF takes a utf.
-func (k *Key) UTF() []byte {
-	text, _ := chars.DecodeUTF(k.UTF8())
-	return chars.InOrder(text)
-}
+func (k *Key) UTF() []byte { return chars.UTFInOrder(k.UTF8()) }
 
 // Chars takes a string that is not null.
 func (k *Key) Chars() []byte { return chars.InOrder(chars.DecodeLossy(k.Bytes())) }
