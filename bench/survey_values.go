@@ -42,6 +42,7 @@ var valueOperations = map[string]struct {
 	"Hash":           {"hash", (*trial).hash},
 	"CompareTo":      {"compareTo", (*trial).compareTo},
 	"MapGet":         {"get", (*trial).get},
+	"IndexedGet":     {"get", (*trial).indexedGet},
 	"MapPut":         {"put", (*trial).put},
 }
 
@@ -275,16 +276,29 @@ func (t *trial) scattered() (lists [][]codec.MapEntry, total int) {
 	return lists, total
 }
 
-// get looks up each key of each map. An item is one key.
-func (t *trial) get() Work {
+type mapGet = func(key codec.Writable) (codec.Writable, bool)
+
+type anyMap interface {
+	Get(key codec.Writable) (codec.Writable, bool)
+	Index() mapGet
+}
+
+func (t *trial) get() Work { return t.getting(func(m anyMap) mapGet { return m.Get }) }
+
+// indexedGet makes the indexes off the clock, where Java fills its tables.
+func (t *trial) indexedGet() Work { return t.getting(anyMap.Index) }
+
+// getting looks up each key of each map. An item is one key.
+func (t *trial) getting(getterOf func(anyMap) mapGet) Work {
 	lists, total := t.scattered()
+	var getters []mapGet
+	for _, v := range t.values {
+		getters = append(getters, getterOf(v.(anyMap)))
+	}
 	return Work{Items: total, Run: func() (found uint64, _ error) {
-		for i, list := range lists {
-			m := t.values[i].(interface {
-				Get(codec.Writable) (codec.Writable, bool)
-			})
-			for _, entry := range list {
-				if _, ok := m.Get(entry.Key); ok {
+		for i, get := range getters {
+			for _, entry := range lists[i] {
+				if _, ok := get(entry.Key); ok {
 					found++
 				}
 			}

@@ -135,7 +135,7 @@ func containerSpecimens(size Size) []specimen {
 				return &codec.TwoDArrayWritable{Values: several(size.of(1000), func() []codec.Writable { return several(p.r.IntN(20), p.int) })}
 			}},
 		{hashed, "tiny", 16, "DecodeNew Marshal Print MapGet MapPut", func(p prose) codec.Writable { return codec.NewMap(p.entries(1 + p.r.IntN(8))...) }},
-		{hashed, "wide", 1 << 16, bothWays + "Print Hash MapGet MapPut", func(p prose) codec.Writable { return codec.NewMap(p.entries(size.of(10_000))...) }},
+		{hashed, "wide", 1 << 16, bothWays + "Print Hash IndexedGet MapPut", func(p prose) codec.Writable { return codec.NewMap(p.entries(size.of(10_000))...) }},
 		{hashed, "deep", 1 << 11, bothWays + "Print Hash", func(p prose) codec.Writable {
 			v := p.text()
 			for range size.of(300) {
@@ -143,7 +143,7 @@ func containerSpecimens(size Size) []specimen {
 			}
 			return v
 		}},
-		{sorted, "wide", 1 << 16, bothWays + "Hash MapGet MapPut", func(p prose) codec.Writable { return codec.NewSortedMap(p.entries(size.of(10_000))...) }},
+		{sorted, "wide", 1 << 16, bothWays + "Hash IndexedGet MapPut", func(p prose) codec.Writable { return codec.NewSortedMap(p.entries(size.of(10_000))...) }},
 		{wrapped("EnumSet", codec.ClassOf[codec.EnumSetWritable]()), "tiny", 32, bothWays, func(p prose) codec.Writable {
 			days := []string{"MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"}
 			return &codec.EnumSetWritable{Enum: "java.time.DayOfWeek", Constants: days[p.r.IntN(len(days)):]}

@@ -43,6 +43,9 @@ func (w *Writer) elements(class *Class, values []Writable) {
 		return
 	}
 	var checked reflect.Type // a Go type that stands for just one class, so that one look is enough
+	if id := leafID(values[0]); id != 0 && (class == nil || class.Name == mapIDNames[id]) {
+		checked = reflect.TypeOf(values[0])
+	}
 	for i, v := range values {
 		if t := reflect.TypeOf(v); t != checked || v == nil {
 			switch name := w.javaClass(v); {
@@ -68,20 +71,20 @@ func (r *Reader) elements(values []Writable, count int, class *Class, spare *Rec
 		r.Fail(errNoValueClass)
 	}
 	i := 0
-	if r.err == nil && r.Trace == nil && r.depth < MaxDepth {
+	for i < count && r.err == nil && r.Trace == nil && r.depth < MaxDepth {
 		// What Element does, with one descent for all the values that are there to reuse.
-		reused := spare.take(class, count)
+		reused := spare.take(class, count-i, r.likely(count-i, 4))
 		r.depth++
-		for ; i < len(reused) && r.err == nil; i++ {
+		for j := 0; j < len(reused) && r.err == nil; j++ {
 			start := r.Offset()
-			if reused[i].ReadFields(r); r.err != nil {
-				r.failedWithin(step{index: i})
+			if reused[j].ReadFields(r); r.err != nil {
+				r.failedWithin(step{index: i + j})
 			} else if r.Offset() == start {
 				r.countEmptyElement()
 			}
 		}
 		r.depth--
-		values = append(values, reused...)
+		values, i = append(values, reused...), i+len(reused)
 	}
 	for ; i < count && r.err == nil; i++ {
 		v := spare.Next(class)

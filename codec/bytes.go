@@ -91,12 +91,14 @@ func BytesPrefix(b []byte) uint64 {
 	return peekWord(b) &^ (math.MaxUint64 >> (8 * uint(min(len(b), 8))))
 }
 
+const copyBlock = 32
+
 // copyInto returns src in the memory of dst. A short src is moved as one block, from
 // and into spare capacity, which spares the branches on its length.
 //
 //go:norace
 func copyInto(dst, src []byte) []byte {
-	const block = 32
+	const block = copyBlock
 	if len(src) > block || cap(src) < block || cap(dst) < block {
 		if 0 < cap(dst) && cap(dst) < min(len(src), block) {
 			dst = make([]byte, block) // it is being reused, and has to grow anyway

@@ -31,7 +31,7 @@ func (c *CompressedWritable) Write(w *Writer) {
 		}
 		return
 	}
-	w.deflated(&zlibFormat, inner.Buffer())
+	w.deflated(zlibFormat, inner.Buffer())
 }
 
 // ReadFields implements [Writable]. Unlike Java it inflates at once, checks the
@@ -44,7 +44,7 @@ func (c *CompressedWritable) ReadFields(r *Reader) {
 	if r.err != nil {
 		return
 	}
-	if c.plain = r.inflate(&zlibFormat, start, c.plain, packed); r.err != nil {
+	if c.plain = r.inflate(zlibFormat, start, c.plain, packed); r.err != nil {
 		return
 	}
 	r.startValue()

@@ -26,7 +26,7 @@ type deflater interface {
 	Reset(io.Writer)
 }
 
-var zlibFormat = deflateFormat{
+var zlibFormat = &deflateFormat{
 	name: "zlib",
 	newWriter: func() deflater {
 		z, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // fails only for an unknown level
@@ -40,15 +40,26 @@ var zlibFormat = deflateFormat{
 	},
 }
 
-var gzipFormat = deflateFormat{
-	name:      "gzip",
-	newWriter: func() deflater { return gzip.NewWriter(nil) },
-	open: func(old, src io.Reader) (io.Reader, error) {
-		if old == nil {
-			return gzip.NewReader(src)
-		}
-		return old, old.(*gzip.Reader).Reset(src)
-	},
+// gzipFormat gives up about 2% of size for speed. shortGzipFormat is for values below shortGzip bytes,
+// where clearing the tables of any higher level would take much of the time.
+var gzipFormat, shortGzipFormat = newGzipFormat(4), newGzipFormat(gzip.BestSpeed)
+
+const shortGzip = 8 << 10
+
+func newGzipFormat(level int) *deflateFormat {
+	return &deflateFormat{
+		name: "gzip",
+		newWriter: func() deflater {
+			z, _ := gzip.NewWriterLevel(nil, level) // fails only for an unknown level
+			return z
+		},
+		open: func(old, src io.Reader) (io.Reader, error) {
+			if old == nil {
+				return gzip.NewReader(src)
+			}
+			return old, old.(*gzip.Reader).Reset(src)
+		},
+	}
 }
 
 var errInflated = fmt.Errorf("%w: expands past %d bytes", ErrLimit, MaxInflated)
@@ -60,8 +71,8 @@ func (w *Writer) deflated(format *deflateFormat, plain []byte) {
 		z = format.newWriter()
 	}
 	defer format.writers.Put(z)
-	var packed bytes.Buffer
-	z.Reset(&packed)
+	packed := bytes.NewBuffer(make([]byte, 0, len(plain)/2+64))
+	z.Reset(packed)
 	_, err := z.Write(plain)
 	if err = errors.Join(err, z.Close()); err != nil {
 		w.Fail(err)
@@ -73,6 +84,7 @@ func (w *Writer) deflated(format *deflateFormat, plain []byte) {
 // nil. Inside a CompressedWritable it draws on that value's allowance.
 func (r *Reader) inflate(format *deflateFormat, offset int64, dst, packed []byte) []byte {
 	limit, plain := MaxInflated-r.inflated, bytes.NewBuffer(dst[:0])
+	plain.Grow(min(len(packed), MaxInflated/3)*3 + bytes.MinRead)
 	old, _ := format.readers.Get().(io.Reader)
 	z, err := format.open(old, bytes.NewReader(packed))
 	if err == nil {

@@ -46,14 +46,25 @@ func (s *EnumSetWritable) ReadFields(r *Reader) {
 		s.Enum = r.NullString().String
 		r.Part("enum")
 	}
+	var known []string
+	next := 0 // in known, past the last constant: Java writes them in order
 	for i := range count {
-		at, enum := r.Offset(), r.utf8Name()
-		if i > 0 && enum != s.Enum {
+		at, enum := r.Offset(), r.cesu(true, s.enumName)
+		if i == 0 {
+			known = enumConstants(enum)
+		} else if enum != s.Enum {
 			r.failAt(at, fmt.Errorf("%w: a %s in a set of %s", ErrInvalid, enum, s.Enum))
 		}
-		constant := r.cesu(true, func(name []byte) string { return internAmong(enumConstants(enum), name) })
+		constant := r.cesu(true, func(name []byte) string {
+			for ; next < len(known); next++ {
+				if known[next] == string(name) {
+					return known[next]
+				}
+			}
+			return string(name)
+		})
 		s.Enum, s.Constants = enum, append(s.Constants, constant)
-		if !r.part(step{index: i}) {
+		if (r.err != nil || r.Trace != nil) && !r.part(step{index: i}) {
 			return
 		}
 	}
@@ -75,20 +86,33 @@ func (s *EnumSetWritable) inOrder() ([]string, error) {
 	case known == nil:
 		return s.Constants, nil
 	}
-	ordinal := func(constant string) int { return slices.Index(known, constant) }
-	sorted, previous := true, -1
-	for _, constant := range s.Constants {
-		current := ordinal(constant)
-		if current < 0 {
-			return nil, errNoConstant(s.Enum, constant)
-		}
-		sorted, previous = sorted && current > previous, current
+	rest, sorted := known, true
+	for i := 0; sorted && i < len(s.Constants); i++ {
+		at := slices.Index(rest, s.Constants[i])
+		rest, sorted = rest[at+1:], at >= 0
 	}
 	if sorted {
 		return s.Constants, nil
 	}
-	byOrdinal := func(a, b string) int { return ordinal(a) - ordinal(b) }
-	return slices.Compact(slices.SortedFunc(slices.Values(s.Constants), byOrdinal)), nil
+	held := make(map[string]bool, len(known))
+	for _, constant := range known {
+		held[constant] = false
+	}
+	for _, constant := range s.Constants {
+		if _, ok := held[constant]; !ok {
+			return nil, errNoConstant(s.Enum, constant)
+		}
+		held[constant] = true
+	}
+	return slices.DeleteFunc(slices.Clone(known), func(constant string) bool { return !held[constant] }), nil
+}
+
+// enumName is intern, which a name that s has already does without.
+func (s *EnumSetWritable) enumName(name []byte) string {
+	if s.Enum == string(name) {
+		return s.Enum
+	}
+	return intern(name)
 }
 
 // TryHashCode is 0 for an empty or null set. Java hashes constants by identity.

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -40,8 +41,8 @@ func (m *MapWritable) Write(w *Writer) {
 	w.classTable(classes)
 	w.Int(w.Length(len(m.Entries)))
 	for i := 0; i < len(m.Entries) && w.err == nil; i++ {
-		w.tagged(classes, step{"key", i}, m.Entries[i].Key)
-		w.tagged(classes, step{"value", i}, m.Entries[i].Value)
+		w.tagged(classes, i, "key", m.Entries[i].Key)
+		w.tagged(classes, i, "value", m.Entries[i].Value)
 	}
 }
 
@@ -49,9 +50,13 @@ func (m *MapWritable) Write(w *Writer) {
 func (m *MapWritable) ReadFields(r *Reader) {
 	m.spare.rewind()
 	m.Entries, m.Classes = m.Entries[:0], r.classTable(m.Classes[:0])
-	for i := range r.intCount() {
-		key := m.readTagged(r, i, "key", "key class")
-		value := m.readTagged(r, i, "value", "value class")
+	count := r.intCount()
+	if cap(m.Entries) < count && r.depth < 2 { // deeper maps could each claim the same input
+		m.Entries = slices.Grow(m.Entries, r.likely(count, 2))
+	}
+	for i := range count {
+		key := m.readTagged(r, i, count, "key")
+		value := m.readTagged(r, i, count, "value")
 		if r.err != nil {
 			return
 		}
@@ -59,41 +64,42 @@ func (m *MapWritable) ReadFields(r *Reader) {
 	}
 }
 
-func (w *Writer) tagged(classes []MapClass, s step, v Writable) {
+func (w *Writer) tagged(classes []MapClass, entry int, name string, v Writable) {
 	if w.err != nil {
 		return
 	}
-	id, _ := mapID(classes, w.classNameOf(v))
-	if w.err != nil {
-		w.err.within(s)
+	if i := leafID(v); i != 0 && w.depth < MaxDepth {
+		w.Byte(int8(firstMapID + i))
+		v.Write(w)
+	} else if id, _ := mapID(classes, w.classNameOf(v)); w.err == nil {
+		w.Byte(id)
+		w.nested(step{name, entry}, v)
 		return
 	}
-	w.Byte(id)
-	w.nested(s, v)
-}
-
-func (m *MapWritable) readTagged(r *Reader, entry int, name, idName string) Writable {
-	class := r.mapClass(m.Classes)
-	if (r.err != nil || r.Trace != nil) && !r.part(step{idName, entry}) {
-		return nil
+	if w.err != nil {
+		w.err.within(step{name, entry})
 	}
-	v := m.spare.Next(class)
-	r.nested(step{name, entry}, v)
-	return v
 }
 
-// Get returns the value of a key. It looks at each entry, so for many look-ups
-// copy the entries to a Go map.
-func (m *MapWritable) Get(key Writable) (value Writable, ok bool) {
-	want, ok := appendIdentity(nil, key, MaxDepth)
-	var scratch []byte
-	for i := len(m.Entries) - 1; ok && i >= 0; i-- {
-		var known bool
-		if scratch, known = appendIdentity(scratch[:0], m.Entries[i].Key, MaxDepth); known && string(scratch) == string(want) {
-			return m.Entries[i].Value, true
+func (m *MapWritable) readTagged(r *Reader, entry, count int, name string) Writable {
+	if r.pos < len(r.buf) && r.Trace == nil && r.depth < MaxDepth {
+		if v := m.spare.nextFixed(int8(r.buf[r.pos])); v != nil { // what the rest does, with fewer calls
+			r.pos++
+			r.depth++
+			v.ReadFields(r)
+			if r.depth--; r.err != nil {
+				r.failedWithin(step{name, entry})
+			}
+			return v
 		}
 	}
-	return nil, false
+	class, id := r.mapClass(m.Classes)
+	if (r.err != nil || r.Trace != nil) && !r.part(step{name + " class", entry}) {
+		return nil
+	}
+	v := m.spare.nextForID(class, id, min(count-entry, 8))
+	r.nested(step{name, entry}, v)
+	return v
 }
 
 // Normalize makes m what Java holds after a put of each entry in turn: a repeated
@@ -101,16 +107,24 @@ func (m *MapWritable) Get(key Writable) (value Writable, ok bool) {
 // stay as they are.
 func (m *MapWritable) Normalize() {
 	m.Classes = inIDOrder(m.Classes, m.Entries)
-	list, _, _ := inHashOrder(m.Entries, minBuckets)
-	m.Entries = make([]MapEntry, len(list))
+	var room [fewEntries]hashedEntry
+	list, _, _ := inHashOrder(room[:], m.Entries, minBuckets)
+	ordered := make([]MapEntry, len(list))
 	for i, entry := range list {
-		m.Entries[i] = entry.MapEntry
+		ordered[i] = MapEntry{m.Entries[entry.key].Key, m.Entries[entry.value].Value}
 	}
+	m.Entries = ordered
 }
 
 // TryHashCode is Java's hashCode, if all keys and values have one.
 func (m *MapWritable) TryHashCode() (int32, bool) {
-	sum, ok := hashEntries(distinctEntries(m.Entries))
+	var room [fewEntries]hashedEntry
+	var sum, hash int32
+	list, ok := distinctEntries(room[:], m.Entries)
+	for i := 0; ok && i < len(list); i++ {
+		hash, ok = hashEntry(list[i].hash, m.Entries[list[i].value].Value)
+		sum += hash
+	}
 	return 1 + sum, ok
 }
 
@@ -152,7 +166,7 @@ func (m *SortedMapWritable) ReadFields(r *Reader) {
 func (m *SortedMapWritable) checkKeys() error {
 	previous := ""
 	for i, entry := range m.Entries {
-		if entry.Key == nil || entry.Key.JavaClass() == previous {
+		if _, isText := entry.Key.(*Text); isText && previous == textClass || entry.Key == nil || entry.Key.JavaClass() == previous {
 			continue
 		}
 		name := entry.Key.JavaClass()
@@ -170,27 +184,31 @@ func (m *SortedMapWritable) checkKeys() error {
 	return nil
 }
 
-// Get returns the value of a key, as [MapWritable.Get] does.
-func (m *SortedMapWritable) Get(key Writable) (value Writable, ok bool) {
-	for i := len(m.Entries) - 1; i >= 0; i-- {
-		if order, ok := compareKeys(m.Entries[i].Key, key); ok && order == 0 {
-			return m.Entries[i].Value, true
-		}
-	}
-	return nil, false
-}
-
 // Normalize makes m what Java holds after a put of each entry in turn: a repeated
 // key keeps its last value, and the entries are in key order. Keys whose order the
 // registry does not know stay as they are.
 func (m *SortedMapWritable) Normalize() {
 	m.Classes = inIDOrder(m.Classes, m.Entries)
-	m.Entries = inKeyOrder(m.Entries)
+	if sorted := inKeyOrder(m.Entries); len(sorted) > 0 && &sorted[0] != &m.Entries[0] {
+		m.Entries = sorted
+	} else {
+		m.Entries = slices.Clone(sorted) // the slice may be the caller's
+	}
 }
 
 // TryHashCode is Java's hashCode, if all keys and values have one.
 func (m *SortedMapWritable) TryHashCode() (int32, bool) {
-	return hashEntries(withHashes(inKeyOrder(m.Entries)))
+	var sum int32
+	for _, entry := range inKeyOrder(m.Entries) {
+		hash, ok := HashCode(entry.Key)
+		if ok {
+			hash, ok = hashEntry(hash, entry.Value)
+		}
+		if sum += hash; !ok {
+			return 0, false
+		}
+	}
+	return sum, true
 }
 
 // String is Java's toString: the class name and the hashCode.

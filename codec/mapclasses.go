@@ -12,12 +12,15 @@ type MapClass struct {
 	Name string
 }
 
+// The places in mapIDNames of the classes that leafID knows.
+const bytesID, floatID, intID, longID, textID, vintID, vlongID = 2, 3, 4, 5, 11, 13, 14
+
 // mapIDNames lists the classes with fixed ids, which count up from firstMapID.
 var mapIDNames = [...]string{
-	arrayClass, hadoopIO + "BooleanWritable", bytesClass, hadoopIO + "FloatWritable",
-	hadoopIO + "IntWritable", hadoopIO + "LongWritable", mapClass, hadoopIO + "MD5Hash",
-	hadoopIO + "NullWritable", objectClass, sortedMapClass, textClass,
-	twoDArrayClass, hadoopIO + "VIntWritable", hadoopIO + "VLongWritable",
+	arrayClass, hadoopIO + "BooleanWritable", bytesID: bytesClass, floatID: hadoopIO + "FloatWritable",
+	intID: hadoopIO + "IntWritable", longID: hadoopIO + "LongWritable", mapClass, hadoopIO + "MD5Hash",
+	hadoopIO + "NullWritable", objectClass, sortedMapClass, textID: textClass,
+	twoDArrayClass, vintID: hadoopIO + "VIntWritable", vlongID: hadoopIO + "VLongWritable",
 }
 
 const firstMapID = -127
@@ -67,6 +70,9 @@ func mapClassName(classes []MapClass, id int8) (name string, ok bool) {
 // withClassesOf adds the classes of entries that have no id yet, and reports whether all fit.
 func withClassesOf(classes []MapClass, entries []MapEntry) ([]MapClass, bool) {
 	for _, entry := range entries {
+		if leafID(entry.Key) != 0 && leafID(entry.Value) != 0 {
+			continue
+		}
 		for _, v := range [...]Writable{entry.Key, entry.Value} {
 			if v == nil {
 				continue
@@ -119,6 +125,9 @@ func (w *Writer) classTable(classes []MapClass) {
 
 func (r *Reader) classTable(classes []MapClass) []MapClass {
 	start, count := r.Offset(), r.Byte()
+	if count == 0 && r.err == nil && r.Trace == nil {
+		return classes
+	}
 	if count < 0 {
 		r.failAt(start, fmt.Errorf("%w: %d", ErrNegative, count))
 	}
@@ -133,21 +142,26 @@ func (r *Reader) classTable(classes []MapClass) []MapClass {
 	return classes
 }
 
-// mapClass reads a class id. It returns nil on failure.
-func (r *Reader) mapClass(classes []MapClass) *Class {
-	id := r.Byte()
-	if r.err != nil {
-		return nil
-	}
+// fixedClass returns the class that has a fixed id, or nil.
+func fixedClass(id int8) *Class {
 	if i := uint(int(id) - firstMapID); i < uint(len(mapIDNames)) {
-		if class := registry.table.Load().byMapID[i]; class != nil && class.New != nil {
-			return class
-		}
+		return currentClasses().byMapID[i]
+	}
+	return nil
+}
+
+// mapClass reads a class id. The class is nil on failure.
+func (r *Reader) mapClass(classes []MapClass) (class *Class, id int8) {
+	if id = r.Byte(); r.err != nil {
+		return nil, id
+	}
+	if class := fixedClass(id); class != nil && class.New != nil {
+		return class, id
 	}
 	name, ok := mapClassName(classes, id)
 	if !ok {
 		r.failAt(r.Offset()-1, fmt.Errorf("%w id %d", ErrClass, id))
-		return nil
+		return nil, id
 	}
-	return r.writableClass(r.Offset()-1, name)
+	return r.writableClass(r.Offset()-1, name), id
 }

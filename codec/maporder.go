@@ -81,77 +81,148 @@ func appendMapIdentity(b []byte, entries []MapEntry, sorted bool, depth int) ([]
 	return b, ok
 }
 
-// hashedEntry is an entry with the hashCode of its key and its place in the map.
-type hashedEntry struct {
-	MapEntry
-	hash  int32
-	place int
-}
+// A hashedEntry is a key's hashCode and the places in a map of its first entry and its last.
+type hashedEntry struct{ hash, key, value int32 }
+
+// fewEntries is how many hashedEntry values callers keep on their stacks.
+const fewEntries = 8
 
 func (e hashedEntry) bucket(buckets int) int {
 	return int(uint32(e.hash)^uint32(e.hash)>>16) & (buckets - 1)
 }
 
-// withHashes also reports whether every key has a hashCode.
-func withHashes(entries []MapEntry) (list []hashedEntry, allHashed bool) {
-	list, allHashed = make([]hashedEntry, len(entries)), true
+// distinctEntries lists the keys of entries, in the memory of room if they fit, and reports whether
+// each has a hashCode. A repeated key has its first place and its last value, as in a HashMap.
+func distinctEntries(room []hashedEntry, entries []MapEntry) (list []hashedEntry, allHashed bool) {
+	list, allHashed = slices.Grow(room[:0], len(entries))[:len(entries)], true
 	for i, entry := range entries {
 		hash, ok := HashCode(entry.Key)
-		list[i], allHashed = hashedEntry{entry, hash, i}, allHashed && ok
+		list[i], allHashed = hashedEntry{hash, int32(i), int32(i)}, allHashed && ok
+	}
+	if len(list) < 2 {
+		return list, allHashed
+	}
+	var small [32]uint64
+	filter := newHashFilter(small[:], len(list))
+	if suspects := filter.suspects(list); suspects != nil {
+		list = mergeRepeated(list, suspects, entries)
 	}
 	return list, allHashed
 }
 
-// distinctEntries is withHashes, but gives a repeated key its first place and its last
-// value, as a HashMap does. Only keys that hash alike are compared.
-func distinctEntries(entries []MapEntry) (list []hashedEntry, allHashed bool) {
-	list, allHashed = withHashes(entries)
-	hashes := make([]int32, len(list))
-	for i := range list {
-		hashes[i] = list[i].hash
+// A hashFilter is a set of hashes, in which a few pass for others.
+type hashFilter []uint64
+
+func newHashFilter(small []uint64, hashes int) hashFilter {
+	if hashes <= len(small) {
+		return small
 	}
-	slices.Sort(hashes)
-	var shared []int32
-	for i := 1; i < len(hashes); i++ {
-		if hashes[i] == hashes[i-1] {
-			shared = append(shared, hashes[i])
-		}
-	}
-	if shared == nil {
-		return list, allHashed
-	}
-	distinct, places := list[:0], map[string]int{}
-	var identity []byte
-	for _, entry := range list {
-		_, ok := slices.BinarySearch(shared, entry.hash)
-		if ok {
-			identity, ok = appendIdentity(identity[:0], entry.Key, maxKeyDepth)
-		}
-		if ok {
-			if place, repeated := places[string(identity)]; repeated {
-				distinct[place].Value = entry.Value
-				continue
-			}
-			places[string(identity)] = len(distinct)
-		}
-		distinct = append(distinct, entry)
-	}
-	return distinct, allHashed
+	return make([]uint64, hashes)
 }
 
-// inHashOrder returns entries as a HashMap that starts with the given number of
-// buckets iterates them, and the number it ends with. The order is not exact if a
-// key has no hashCode, or if Java turns a crowded bucket into a tree.
-func inHashOrder(entries []MapEntry, buckets int) (list []hashedEntry, grown int, exact bool) {
-	list, allHashed := distinctEntries(entries)
+func (f hashFilter) slot(hash int32) (word *uint64, bits uint64) {
+	mixed := uint64(uint32(hash)) * 0x9e3779b97f4a7c15
+	mixed = (mixed ^ mixed>>32) * 0x9e3779b97f4a7c15
+	return &f[mixed>>32*uint64(len(f))>>32], 1<<(mixed>>20&63) | 1<<(mixed>>26&63)
+}
+
+// suspects returns the places in list, in order, that include all whose hash is there twice.
+// The filter must be empty.
+func (f hashFilter) suspects(list []hashedEntry) (places []int32) {
+	for i, entry := range list {
+		word, bits := f.slot(entry.hash)
+		if *word&bits == bits {
+			places = append(places, int32(i))
+		}
+		*word |= bits
+	}
+	if places == nil {
+		return nil
+	}
+	clear(f)
+	for _, place := range places {
+		word, bits := f.slot(list[place].hash)
+		*word |= bits
+	}
+	places = places[:0]
+	for i, entry := range list {
+		if word, bits := f.slot(entry.hash); *word&bits == bits {
+			places = append(places, int32(i))
+		}
+	}
+	return places
+}
+
+// mergeRepeated drops the suspects whose key an earlier one has. Only keys that hash alike are compared.
+func mergeRepeated(list []hashedEntry, suspects []int32, entries []MapEntry) []hashedEntry {
+	const dropped = -1
+	sharers, first := map[int32]int{}, map[string]int32{}
+	for _, place := range suspects {
+		sharers[list[place].hash]++
+	}
+	var identity []byte
+	merged := false
+	for _, place := range suspects {
+		ok := sharers[list[place].hash] > 1
+		if ok {
+			identity, ok = appendIdentity(AppendInt(identity[:0], list[place].hash), entries[place].Key, maxKeyDepth)
+		}
+		if !ok {
+			continue
+		}
+		if earlier, repeated := first[string(identity)]; repeated {
+			list[earlier].value = place
+			list[place].key, merged = dropped, true
+		} else {
+			first[string(identity)] = place
+		}
+	}
+	if !merged {
+		return list
+	}
+	return slices.DeleteFunc(list, func(e hashedEntry) bool { return e.key == dropped })
+}
+
+// inHashOrder is distinctEntries in the order of a HashMap that starts with the given number of
+// buckets, and the number it ends with. The order is not exact if a key has no hashCode, or if
+// Java turns a crowded bucket into a tree.
+func inHashOrder(room []hashedEntry, entries []MapEntry, buckets int) (list []hashedEntry, grown int, exact bool) {
+	list, allHashed := distinctEntries(room, entries)
 	if !allHashed {
 		return list, buckets, len(list) == 1
 	}
 	buckets, exact = grownBuckets(list, buckets)
-	slices.SortFunc(list, func(a, b hashedEntry) int {
-		return cmp.Or(a.bucket(buckets)-b.bucket(buckets), a.place-b.place)
-	})
-	return list, buckets, exact
+	return sortedByBucket(list, buckets), buckets, exact
+}
+
+// sortedByBucket keeps the order within each bucket.
+func sortedByBucket(list []hashedEntry, buckets int) []hashedEntry {
+	inOrder := true
+	for i := 1; inOrder && i < len(list); i++ {
+		inOrder = list[i-1].bucket(buckets) <= list[i].bucket(buckets)
+	}
+	if inOrder {
+		return list
+	}
+	if len(list) <= fewEntries || len(list) < buckets/32 { // too few to pay for a count of each bucket
+		slices.SortFunc(list, func(a, b hashedEntry) int {
+			return cmp.Or(a.bucket(buckets)-b.bucket(buckets), int(a.key-b.key))
+		})
+		return list
+	}
+	starts, sorted := make([]int32, buckets+1), make([]hashedEntry, len(list))
+	for _, entry := range list {
+		starts[entry.bucket(buckets)+1]++
+	}
+	for i := range buckets {
+		starts[i+1] += starts[i]
+	}
+	for _, entry := range list {
+		at := &starts[entry.bucket(buckets)]
+		sorted[*at] = entry
+		*at++
+	}
+	return sorted
 }
 
 // grownBuckets follows the table of a HashMap through a put of each entry.
@@ -159,9 +230,13 @@ func grownBuckets(list []hashedEntry, buckets int) (grown int, noTrees bool) {
 	if len(list) <= longestChain {
 		return buckets, true
 	}
-	var chains []int32
+	var small [512]uint8
+	var chains []uint8 // a count that wraps has been crowded before
 	recount := func(held []hashedEntry) {
-		chains = make([]int32, buckets)
+		if chains = small[:min(buckets, len(small))]; buckets > len(small) {
+			chains = make([]uint8, buckets)
+		}
+		clear(chains)
 		for _, entry := range held {
 			chains[entry.bucket(buckets)]++
 		}
@@ -185,70 +260,8 @@ func grownBuckets(list []hashedEntry, buckets int) (grown int, noTrees bool) {
 	return buckets, noTrees
 }
 
-// isBinaryComparable reports whether Java compares the class with others by its bytes.
-func isBinaryComparable(class string) bool { return class == textClass || class == bytesClass }
-
-func binaryPayload(v Writable) (payload []byte, ok bool) {
-	switch v := v.(type) {
-	case *Text:
-		return *v, true
-	case *BytesWritable:
-		return *v, true
-	}
-	return nil, false
-}
-
-// compareKeys is Java's compareTo for keys of any class, where that is known.
-func compareKeys(a, b Writable) (order int, ok bool) {
-	x, binaryA := binaryPayload(a)
-	y, binaryB := binaryPayload(b)
-	if binaryA && binaryB {
-		return CompareBytes(x, y), true
-	}
-	if a == nil || b == nil || a.JavaClass() != b.JavaClass() {
-		return 0, false
-	}
-	class, ok := Lookup(a.JavaClass())
-	if !ok || class.Compare == nil {
-		return 0, false
-	}
-	// By bytes, as the keys need not be of the Go type that is registered for the class.
-	x, errA := Marshal(a)
-	y, errB := Marshal(b)
-	return class.Compare(x, y), errA == nil && errB == nil
-}
-
-// inKeyOrder returns a copy of entries as a TreeMap holds them, or as they are if
-// the keys have no known order.
-func inKeyOrder(entries []MapEntry) []MapEntry {
-	sorted, known := slices.Clone(entries), true
-	byKey := func(a, b MapEntry) int {
-		order, ok := compareKeys(a.Key, b.Key)
-		known = known && ok
-		return order
-	}
-	slices.SortStableFunc(sorted, byKey)
-	out := sorted[:0]
-	for _, entry := range sorted {
-		if last := len(out) - 1; last >= 0 && byKey(out[last], entry) == 0 {
-			out[last].Value = entry.Value
-		} else {
-			out = append(out, entry)
-		}
-	}
-	if !known {
-		return slices.Clone(entries)
-	}
-	return out
-}
-
-// hashEntries is the hashCode of a java.util.Map.
-func hashEntries(list []hashedEntry, allHashed bool) (sum int32, ok bool) {
-	ok = allHashed
-	for i := 0; ok && i < len(list); i++ {
-		var value int32
-		value, ok = HashCode(list[i].Value)
-		sum += list[i].hash ^ value
-	}
-	return sum, ok
+// hashEntry is the hashCode of a java.util.Map.Entry, whose sum is that of the map.
+func hashEntry(keyHash int32, value Writable) (hash int32, ok bool) {
+	hash, ok = HashCode(value)
+	return keyHash ^ hash, ok
 }

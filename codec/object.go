@@ -2,7 +2,6 @@ package codec
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -50,11 +49,10 @@ func (c *Char) ReadFields(r *Reader) { *c = Char(r.Short()) }
 
 // The forms of Value, apart from the registry so that no user's class replaces them.
 var (
-	primitiveClasses = map[string]*Class{
-		"boolean": ClassOf[BooleanWritable](), "byte": ClassOf[ByteWritable](),
-		"char": ClassOf[Char](), "short": ClassOf[ShortWritable](),
-		"int": ClassOf[IntWritable](), "long": ClassOf[LongWritable](),
-		"float": ClassOf[FloatWritable](), "double": ClassOf[DoubleWritable](),
+	primitiveNames   = [...]string{"int", "long", "double", "float", "byte", "boolean", "short", "char"}
+	primitiveClasses = [len(primitiveNames)]*Class{
+		ClassOf[IntWritable](), ClassOf[LongWritable](), ClassOf[DoubleWritable](), ClassOf[FloatWritable](),
+		ClassOf[ByteWritable](), ClassOf[BooleanWritable](), ClassOf[ShortWritable](), ClassOf[Char](),
 	}
 	stringForm       = ClassOf[UTF8]()
 	compactArrayForm = ClassOf[ArrayPrimitiveWritable]()
@@ -62,9 +60,11 @@ var (
 	objectArrayForm  = &Class{Name: arrayClass, New: func() Writable { return &ArrayWritable{ValueClass: objectForm} }}
 )
 
-// builtInNames lists the common declared classes that are in no registry.
-var builtInNames = append(slices.Collect(maps.Keys(primitiveClasses)),
-	stringClass, writableInterface, nullInstanceClass, CompactArrayClass)
+// primitiveIndex returns the place of a primitive type in primitiveNames, or -1.
+func primitiveIndex(name string) int { return slices.Index(primitiveNames[:], name) }
+
+// builtInNames lists the other common declared classes that are in no registry.
+var builtInNames = []string{stringClass, writableInterface, nullInstanceClass, CompactArrayClass}
 
 // primitiveCodes gives the letter by which an array's name spells its elements.
 var primitiveCodes = map[string]string{
@@ -82,7 +82,10 @@ func ObjectValueClass(declared string) *Class {
 	case strings.HasPrefix(declared, "["):
 		return objectArrayForm
 	}
-	return primitiveClasses[declared]
+	if i := primitiveIndex(declared); i >= 0 {
+		return primitiveClasses[i]
+	}
+	return nil
 }
 
 // JavaClass implements [Writable].

@@ -53,7 +53,7 @@ func writePrimitives[T any](w *Writer, name string, values []T, write func(*Writ
 // ReadFields implements [Writable].
 func (a *ArrayPrimitiveWritable) ReadFields(r *Reader) {
 	start, name := r.Offset(), r.utf8Name()
-	if _, ok := primitiveClasses[name]; !ok {
+	if primitiveIndex(name) < 0 {
 		r.failAt(start, fmt.Errorf("%w: %q is no primitive type", ErrClass, name))
 	}
 	if !r.Part("type") {

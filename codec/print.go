@@ -91,7 +91,7 @@ func (p *Printer) appendComposite(b []byte, v Writable) []byte {
 		if v.Value == nil {
 			return append(b, "GW[(null)]"...)
 		}
-		b = append(b, "GW[class="+v.Value.JavaClass()+",value="...)
+		b = append(append(append(b, "GW[class="...), v.Value.JavaClass()...), ",value="...)
 		return append(p.Append(b, v.Value), ']')
 	case *EnumSetWritable:
 		if v.Null {
@@ -123,17 +123,18 @@ func (p *Printer) appendMap(b []byte, m *MapWritable) []byte {
 	if outermost {
 		buckets = max(buckets, p.buckets)
 	}
-	entries, buckets, exact := inHashOrder(m.Entries, buckets)
+	var room [fewEntries]hashedEntry
+	list, buckets, exact := inHashOrder(room[:], m.Entries, buckets)
 	if outermost {
 		p.buckets = buckets
 	}
 	p.Inexact = p.Inexact || !exact
 	b = append(b, '{')
-	for i, entry := range entries {
+	for i, entry := range list {
 		if i > 0 {
 			b = append(b, ", "...)
 		}
-		b = p.Append(append(p.Append(b, entry.Key), '='), entry.Value)
+		b = p.Append(append(p.Append(b, m.Entries[entry.key].Key), '='), m.Entries[entry.value].Value)
 	}
 	return append(b, '}')
 }
@@ -168,7 +169,7 @@ func appendClassString(b []byte, name string) []byte {
 	switch {
 	case name == writableInterface || name == writableInterface+"Comparable":
 		b = append(b, "interface "...)
-	case primitiveClasses[name] == nil && name != "void":
+	case primitiveIndex(name) < 0 && name != "void":
 		b = append(b, "class "...)
 	}
 	return AppendJavaString(b, name)

@@ -43,31 +43,42 @@ type classTable struct {
 
 var registry struct {
 	writing sync.Mutex
-	table   atomic.Pointer[classTable]
+	byName  map[string]*Class
 	defined map[string]Comparator
+	table   atomic.Pointer[classTable] // nil from a change until the next look-up, so that many changes take one copy
 }
 
 func init() {
-	byName := map[string]*Class{}
+	registry.byName, registry.defined = map[string]*Class{}, map[string]Comparator{}
 	for _, c := range stockClasses() {
-		byName[c.Name] = c
+		registry.byName[c.Name] = c
 	}
-	registry.defined = map[string]Comparator{}
-	publish(byName)
 }
 
-func publish(byName map[string]*Class) {
-	table := &classTable{byName: byName}
+func currentClasses() *classTable { return tableOr(publish) }
+
+// For the argument publish, see appendVLong.
+func tableOr(publish func() *classTable) *classTable {
+	if table := registry.table.Load(); table != nil {
+		return table
+	}
+	return publish()
+}
+
+func publish() *classTable {
+	registry.writing.Lock()
+	defer registry.writing.Unlock()
+	table := &classTable{byName: maps.Clone(registry.byName)}
 	for i, name := range mapIDNames {
-		table.byMapID[i] = byName[name]
+		table.byMapID[i] = table.byName[name]
 	}
 	registry.table.Store(table)
+	return table
 }
 
 func store(c Class) {
-	byName := maps.Clone(registry.table.Load().byName)
-	byName[c.Name] = &c
-	publish(byName)
+	registry.byName[c.Name] = &c
+	registry.table.Store(nil)
 }
 
 // Add puts a class in the registry, in place of any of the same name. Containers
@@ -102,7 +113,7 @@ func Define(class string, c Comparator) {
 	registry.writing.Lock()
 	defer registry.writing.Unlock()
 	registry.defined[class] = c
-	if old, ok := Lookup(class); ok {
+	if old, ok := registry.byName[class]; ok {
 		updated := *old
 		updated.Comparator = c
 		store(updated)
@@ -111,13 +122,13 @@ func Define(class string, c Comparator) {
 
 // Lookup finds a class by its full Java name.
 func Lookup(name string) (*Class, bool) {
-	c, ok := registry.table.Load().byName[name]
+	c, ok := currentClasses().byName[name]
 	return c, ok
 }
 
 // Classes lists the registry in name order.
 func Classes() []*Class {
-	byName := registry.table.Load().byName
+	byName := currentClasses().byName
 	classes := make([]*Class, 0, len(byName))
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		classes = append(classes, byName[name])
@@ -127,17 +138,16 @@ func Classes() []*Class {
 
 // intern returns name as a string, without allocating if it is a known class.
 func intern(name []byte) string {
-	if c, ok := registry.table.Load().byName[string(name)]; ok {
+	if len(name) <= len("boolean") {
+		if i := primitiveIndex(string(name)); i >= 0 {
+			return primitiveNames[i]
+		}
+	}
+	if c, ok := currentClasses().byName[string(name)]; ok {
 		return c.Name
 	}
-	return internAmong(builtInNames, name)
-}
-
-func internAmong(known []string, name []byte) string {
-	for _, s := range known {
-		if s == string(name) {
-			return s
-		}
+	if i := slices.IndexFunc(builtInNames, func(s string) bool { return s == string(name) }); i >= 0 {
+		return builtInNames[i]
 	}
 	return string(name)
 }

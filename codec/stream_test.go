@@ -157,3 +157,48 @@ func TestTraceCoversEveryByteOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestStringsOfEveryLengthThroughAStream(t *testing.T) {
+	var stream bytes.Buffer
+	var want []byte
+	w := codec.NewWriter(&stream)
+	for _, n := range []int{0, 1, 7, 8, 9, 15, 16, 17, 128, 200_000, 5} {
+		s := strings.Repeat("abc", n)[:n]
+		for _, spare := range []int{0, 1, 8, 20} {
+			w.Text(append(make([]byte, 0, n+spare), s...))
+			w.TextString(s)
+			want = codec.AppendText(codec.AppendText(want, s), s)
+		}
+		if held := w.Offset() - int64(stream.Len()); held > 64<<10 {
+			t.Errorf("%d bytes held back", held)
+		}
+	}
+	if err := w.Flush(); err != nil || !bytes.Equal(stream.Bytes(), want) {
+		t.Errorf("the bytes differ: %v", err)
+	}
+}
+
+func TestALongValueCutShortInAStream(t *testing.T) {
+	whole := codec.AppendBytes([]byte{1}, make([]byte, 100_000))
+	r, v := codec.NewReader(bytes.NewReader(whole[:len(whole)-1])), new(codec.BytesWritable)
+	r.Byte()
+	v.ReadFields(r)
+	if err := r.Err(); !errors.Is(err, io.ErrUnexpectedEOF) || !strings.HasPrefix(err.Error(), "offset 5:") || len(*v) > 0 || r.More() {
+		t.Errorf("%d bytes, %v", len(*v), err)
+	}
+}
+
+// viewer keeps the view that its last read gave.
+type viewer struct{ codec.Text }
+
+func (v *viewer) ReadFields(r *codec.Reader) { v.Text = r.TextView() }
+
+func TestOneValueCallsShareNoMemory(t *testing.T) {
+	var first, second viewer
+	in := strings.NewReader("\x03one\x03two")
+	err := errors.Join(codec.Decode(in, &first), codec.Decode(in, &second))
+	one, two := marshal(t, &first), marshal(t, &second)
+	if got := string(one) + string(two); err != nil || got != "\x03one\x03two" {
+		t.Errorf("%q, %v", got, err)
+	}
+}

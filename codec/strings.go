@@ -106,11 +106,14 @@ func (r *Reader) CompressedString() NullString {
 // CompressedBytes is WritableUtils.writeCompressedByteArray: a 4-byte length, -1 for
 // nil, and a gzip stream. Java reads it, though its own compressor picks other bytes.
 func (w *Writer) CompressedBytes(b []byte) {
-	if b == nil {
+	switch {
+	case b == nil:
 		w.Int(nullLength)
-		return
+	case len(b) < shortGzip:
+		w.deflated(shortGzipFormat, b)
+	default:
+		w.deflated(gzipFormat, b)
 	}
-	w.deflated(&gzipFormat, b)
 }
 
 // CompressedBytes is WritableUtils.readCompressedByteArray. It returns nil for null.
@@ -120,5 +123,5 @@ func (r *Reader) CompressedBytes() []byte {
 	if !ok {
 		return nil
 	}
-	return r.inflate(&gzipFormat, start, []byte{}, packed)
+	return r.inflate(gzipFormat, start, []byte{}, packed)
 }

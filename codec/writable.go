@@ -35,6 +35,9 @@ type WritableComparable[T any] interface {
 // that depends on what it holds, TryHashCode() (int32, bool). It reports false where
 // Java hashes by identity, which differs from object to object.
 func HashCode(v Writable) (hash int32, ok bool) {
+	if text, ok := v.(*Text); ok { // the commonest key
+		return text.HashCode(), true
+	}
 	switch v := v.(type) {
 	case interface{ HashCode() int32 }:
 		return v.HashCode(), true
@@ -48,10 +51,17 @@ func HashCode(v Writable) (hash int32, ok bool) {
 var (
 	readers = sync.Pool{New: func() any { return new(Reader) }}
 	writers = sync.Pool{New: func() any { return new(Writer) }}
+
+	// These keep their own buffers, unless a value has made them large.
+	ownReaders = sync.Pool{New: readers.New}
+	ownWriters = sync.Pool{New: writers.New}
 )
 
 // Append appends the serialized v to b. On failure it returns b as it was.
 func Append(b []byte, v Writable) ([]byte, error) {
+	if out, ok := appendLeaf(b, v); ok {
+		return out, nil
+	}
 	w := writers.Get().(*Writer)
 	w.Reset(b)
 	v.Write(w)
@@ -65,10 +75,38 @@ func Append(b []byte, v Writable) ([]byte, error) {
 }
 
 // Marshal returns the serialized v.
-func Marshal(v Writable) ([]byte, error) { return Append(nil, v) }
+func Marshal(v Writable) ([]byte, error) {
+	if leafID(v) != 0 {
+		payload, _ := binaryPayload(v)
+		return Append(make([]byte, 0, min(len(payload), MaxLength-MaxVLongSize)+MaxVLongSize), v)
+	}
+	w, err := serialize(v)
+	if err != nil {
+		return nil, err
+	}
+	if cap(w.buf) > streamBufferSize { // it is not kept, so it need not be copied
+		return w.buf, nil
+	}
+	b := append([]byte(nil), w.buf...)
+	ownWriters.Put(w)
+	return b, nil
+}
+
+// serialize returns a Writer from ownWriters that holds v.
+func serialize(v Writable) (*Writer, error) {
+	w := ownWriters.Get().(*Writer)
+	w.Reset(w.buf[:0])
+	if v.Write(w); w.err != nil {
+		return nil, withinClass(w.err, v)
+	}
+	return w, nil
+}
 
 // Consume reads v from the start of b and returns the number of bytes it took.
 func Consume(b []byte, v Writable) (n int, err error) {
+	if n := consumeLeaf(b, v); n > 0 {
+		return n, nil
+	}
 	r := readers.Get().(*Reader)
 	r.Reset(b)
 	v.ReadFields(r)
@@ -93,9 +131,12 @@ func Unmarshal(b []byte, v Writable) error {
 // Encode writes v to dst in one call, or nothing if v cannot be written. For many
 // values use a [Writer].
 func Encode(dst io.Writer, v Writable) error {
-	b, err := Marshal(v)
-	if err == nil {
-		_, err = dst.Write(b)
+	w, err := serialize(v)
+	if err != nil {
+		return err
+	}
+	if _, err = dst.Write(w.buf); cap(w.buf) <= streamBufferSize {
+		ownWriters.Put(w)
 	}
 	return err
 }
@@ -103,10 +144,19 @@ func Encode(dst io.Writer, v Writable) error {
 // Decode reads v from src and not a byte more. It returns io.EOF if src ends
 // before the value starts. For many values use a [Reader].
 func Decode(src io.Reader, v Writable) error {
-	r := &Reader{src: src, exact: true}
+	r := ownReaders.Get().(*Reader)
+	if r.src, r.exact = src, true; r.buf == nil {
+		r.buf = make([]byte, 0, 64)
+	}
 	v.ReadFields(r)
 	switch {
 	case r.err == nil:
+		kept := r.buf[:0]
+		if cap(kept) > streamBufferSize || leafID(v) == 0 { // any other value may hold a view of it
+			kept = nil
+		}
+		*r = Reader{buf: kept}
+		ownReaders.Put(r)
 		return nil
 	case r.srcErr == io.EOF && !r.started:
 		return io.EOF

@@ -5,17 +5,21 @@ package charset
 import (
 	"bytes"
 	"fmt"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/transform"
+
+	"github.com/gowritable/writable/codec/internal/wtf8"
 )
 
 // Charset is a character set. It is safe for concurrent use.
 type Charset struct {
-	name     string
-	encoding encoding.Encoding
+	name               string
+	decoders, encoders sync.Pool // of *converter
 }
 
 // Lookup finds a character set by its IANA name or alias, or else by its label on
@@ -28,32 +32,49 @@ func Lookup(name string) (*Charset, error) {
 	if err != nil || found == encoding.Replacement {
 		return nil, fmt.Errorf("unknown character set %q: use an IANA name such as GBK or ISO-8859-1", name)
 	}
-	return &Charset{name, found}, nil
+	c := &Charset{name: name}
+	c.decoders.New = func() any { return &converter{Transformer: found.NewDecoder()} }
+	c.encoders.New = func() any { return &converter{Transformer: found.NewEncoder()} }
+	return c, nil
+}
+
+// A converter has a buffer of its own, as callers may convert a text into its own memory.
+type converter struct {
+	transform.Transformer
+	out []byte
+}
+
+func (c *converter) convert(text []byte) (err error) {
+	c.out, _, err = transform.Append(c, c.out[:0], text)
+	return err
 }
 
 // Decode appends text, which is in this character set, to dst as UTF-8.
 func (c *Charset) Decode(dst, text []byte) ([]byte, error) {
-	decoded, err := c.encoding.NewDecoder().Bytes(text)
-	if err == nil && bytes.ContainsRune(decoded, utf8.RuneError) {
+	decoder := c.decoders.Get().(*converter)
+	defer c.decoders.Put(decoder)
+	err := decoder.convert(text)
+	if err == nil && bytes.Contains(decoder.out, []byte(string(utf8.RuneError))) {
 		// The decoder's sign of bad input, unless the text really holds that character.
-		if again, encodeErr := c.Encode(nil, decoded); encodeErr != nil || !bytes.Equal(again, text) {
+		if again, encodeErr := c.Encode(nil, decoder.out); encodeErr != nil || !bytes.Equal(again, text) {
 			err = encoding.ErrInvalidUTF8
 		}
 	}
 	if err != nil {
 		return dst, fmt.Errorf("the text is not valid %s", c.name)
 	}
-	return append(dst, decoded...), nil
+	return append(dst, decoder.out...), nil
 }
 
 // Encode appends text, which is UTF-8, to dst in this character set.
 func (c *Charset) Encode(dst, text []byte) ([]byte, error) {
-	if !utf8.Valid(text) {
+	if !wtf8.Valid(text) {
 		return dst, fmt.Errorf("the text to convert to %s is not UTF-8", c.name)
 	}
-	encoded, err := c.encoding.NewEncoder().Bytes(text)
-	if err != nil {
+	encoder := c.encoders.Get().(*converter)
+	defer c.encoders.Put(encoder)
+	if encoder.convert(text) != nil {
 		return dst, fmt.Errorf("the text has a character that %s lacks", c.name)
 	}
-	return append(dst, encoded...), nil
+	return append(dst, encoder.out...), nil
 }

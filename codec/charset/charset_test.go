@@ -49,3 +49,11 @@ func TestNothingIsReplaced(t *testing.T) {
 		}
 	}
 }
+
+func TestATextConvertsIntoItsOwnMemory(t *testing.T) {
+	gbk, _ := charset.Lookup("GBK")
+	text := append(make([]byte, 0, 64), "\xd6\xd0\xce\xc4\xd6\xd0"...)
+	if got, err := gbk.Decode(text[:0], text); string(got) != "中文中" || err != nil {
+		t.Errorf("%q, %v", got, err)
+	}
+}

@@ -226,20 +226,32 @@ func (d *CrawlDatum) TryHashCode() (int32, bool) {
 func (d *CrawlDatum) AppendString(p *codec.Printer, b []byte) []byte {
 	const secondsPerDay = 24 * 60 * 60
 	p.Inexact = true
-	up, signature := d.Upgraded(), cmp.Or(hex.EncodeToString(d.Signature), "null")
-	b = fmt.Appendf(b, "Version: %d\nStatus: %d (%s)\n", up.Version, up.Status, up.StatusName())
-	b = fmt.Appendf(b, "Fetch time: %s\nModified time: %s\n", javaDate(up.FetchTime), javaDate(up.ModifiedTime))
-	b = fmt.Appendf(b, "Retries since fetch: %d\nRetry interval: %d seconds (%d days)\n", up.Retries, up.FetchInterval, up.FetchInterval/secondsPerDay)
-	b = fmt.Appendf(b, "Score: %v\nSignature: %s\nMetadata: \n ", codec.FloatWritable(up.Score), signature)
-	for _, entry := range up.Metadata.Entries {
+	number := func(label string, n int64) { b = strconv.AppendInt(append(b, label...), n, 10) }
+	date := func(label string, millis int64) {
+		b = time.UnixMilli(millis).UTC().AppendFormat(append(b, label...), "Mon Jan 02 15:04:05 MST 2006")
+	}
+	number("Version: ", datumVersion)
+	number("\nStatus: ", int64(d.status()))
+	b = append(append(b, " ("...), d.StatusName()...)
+	date(")\nFetch time: ", d.FetchTime)
+	date("\nModified time: ", d.ModifiedTime)
+	number("\nRetries since fetch: ", int64(d.Retries))
+	number("\nRetry interval: ", int64(d.fetchInterval()))
+	number(" seconds (", int64(d.fetchInterval()/secondsPerDay))
+	b = codec.AppendFloatString(append(b, " days)\nScore: "...), float64(d.Score), 32)
+	if b = hex.AppendEncode(append(b, "\nSignature: "...), d.Signature); len(d.Signature) == 0 {
+		b = append(b, "null"...)
+	}
+	b = append(b, "\nMetadata: \n "...)
+	entries := d.Metadata.Entries
+	if len(entries) > 1 {
+		entries = codec.NewMap(entries...).Entries
+	}
+	for _, entry := range entries {
 		b = p.Append(append(b, '\t'), entry.Key)
 		b = append(p.Append(append(b, '='), entry.Value), '\n')
 	}
 	return b
-}
-
-func javaDate(millis int64) string {
-	return time.UnixMilli(millis).UTC().Format("Mon Jan 02 15:04:05 MST 2006")
 }
 
 // String is Java's toString, in UTC.

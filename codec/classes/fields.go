@@ -61,17 +61,17 @@ func writeVarint(w *codec.Writer, n int32) {
 }
 
 func readVarint(r *codec.Reader) int32 {
-	var bytes [binary.MaxVarintLen32]byte
-	for i := range bytes {
-		if bytes[i] = byte(r.Byte()); bytes[i] < 0x80 {
-			break
+	var n uint32
+	for shift := 0; ; shift += 7 {
+		c := uint8(r.Byte())
+		if shift == 28 && c > math.MaxUint32>>28 {
+			r.Fail(fmt.Errorf("%w: a varint of more than 32 bits", codec.ErrOverflow))
+			return 0
+		}
+		if n |= uint32(c&0x7f) << shift; c < 0x80 {
+			return int32(n)
 		}
 	}
-	n, size := binary.Uvarint(bytes[:])
-	if size <= 0 || n > math.MaxUint32 {
-		r.Fail(fmt.Errorf("%w: a varint of more than 32 bits", codec.ErrOverflow))
-	}
-	return int32(n)
 }
 
 func readVarintLength(r *codec.Reader) int32 { return checkLength(r, readVarint(r)) }

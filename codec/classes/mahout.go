@@ -1,7 +1,6 @@
 package classes
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -110,6 +109,12 @@ func (v *VectorWritable) ReadFields(r *codec.Reader) {
 	if v.RandomAccess {
 		indexName = "index"
 	}
+	if r.Trace == nil && !v.Sparse && !v.Float { // the commonest vector, without the calls
+		for ; count > 0 && r.Part("value"); count-- {
+			v.Values = append(v.Values, r.Double())
+		}
+		r.Part("value")
+	}
 	for ; count > 0 && r.Err() == nil; count-- {
 		if v.Sparse {
 			index := base + readField(r, indexName, readVarint, describeVarint)
@@ -148,32 +153,44 @@ func describeVectorFlags(flags int8) string {
 	return strings.Join(words, ", ")
 }
 
-type vectorElement struct {
-	index int32
-	value float64
-}
-
-// nonZero returns what Java holds, by index: the last value given for each, unless that is zero.
-func (v *VectorWritable) nonZero() []vectorElement {
-	elements := make([]vectorElement, 0, len(v.Values))
-	for i, value := range v.Values {
+// nonZero yields what Java holds, by index: the last value given for each, unless that is zero.
+func (v *VectorWritable) nonZero(yield func(index int32, value float64) bool) {
+	indexes, values := v.Indexes, v.Values
+	if v.Sparse {
+		n := min(len(indexes), len(values))
+		indexes, values = byIndex(indexes[:n], values[:n])
+	}
+	for i, value := range values {
+		index := int32(i)
+		if v.Sparse {
+			if index = indexes[i]; i+1 < len(indexes) && indexes[i+1] == index {
+				continue
+			}
+		}
 		if v.Float {
 			value = float64(float32(value))
 		}
-		if !v.Sparse {
-			elements = append(elements, vectorElement{int32(i), value})
-		} else if i < len(v.Indexes) {
-			elements = append(elements, vectorElement{v.Indexes[i], value})
+		if value != 0 && !yield(index, value) {
+			return
 		}
 	}
-	slices.SortStableFunc(elements, func(a, b vectorElement) int { return cmp.Compare(a.index, b.index) })
-	kept := elements[:0]
-	for i, element := range elements {
-		if element.value != 0 && (i+1 == len(elements) || elements[i+1].index != element.index) {
-			kept = append(kept, element)
-		}
+}
+
+// byIndex returns the elements with their indexes ascending, and equal ones in the order given.
+func byIndex(indexes []int32, values []float64) ([]int32, []float64) {
+	if slices.IsSorted(indexes) {
+		return indexes, values
 	}
-	return kept
+	order := make([]int64, len(indexes))
+	for i, index := range indexes {
+		order[i] = int64(index)<<32 | int64(i)
+	}
+	slices.Sort(order)
+	sortedIndexes, sortedValues := make([]int32, len(order)), make([]float64, len(order))
+	for i, element := range order {
+		sortedIndexes[i], sortedValues[i] = int32(element>>32), values[int32(element)]
+	}
+	return sortedIndexes, sortedValues
 }
 
 // HashCode is Java's, which leaves out the name.
@@ -183,9 +200,9 @@ func (v *VectorWritable) HashCode() int32 {
 		hash = v.Size
 	}
 	var bytes [8]byte
-	for _, element := range v.nonZero() {
-		bits := binary.BigEndian.Uint64(codec.AppendDouble(bytes[:0], element.value))
-		hash += element.index * int32(bits>>32^bits)
+	for index, value := range v.nonZero {
+		bits := binary.BigEndian.Uint64(codec.AppendDouble(bytes[:0], value))
+		hash += index * int32(bits>>32^bits)
 	}
 	return hash
 }
@@ -196,16 +213,16 @@ func (v *VectorWritable) AppendString(p *codec.Printer, b []byte) []byte {
 	if v.Name.Valid {
 		b = append(codec.AppendJavaString(b, v.Name.String), ':')
 	}
-	elements := v.nonZero()
-	p.Inexact = p.Inexact || v.Sparse && v.RandomAccess && len(elements) > 1
 	b = append(b, '{')
-	for i, element := range elements {
-		if i > 0 {
+	count := 0
+	for index, value := range v.nonZero {
+		if count++; count > 1 {
 			b = append(b, ',')
 		}
-		b = append(strconv.AppendInt(b, int64(element.index), 10), ':')
-		b = codec.AppendFloatString(b, element.value, 64)
+		b = append(strconv.AppendInt(b, int64(index), 10), ':')
+		b = codec.AppendFloatString(b, value, 64)
 	}
+	p.Inexact = p.Inexact || v.Sparse && v.RandomAccess && count > 1
 	return append(b, '}')
 }
 

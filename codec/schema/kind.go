@@ -93,6 +93,9 @@ func (k Kind) String() string {
 	return kinds[k].word
 }
 
+// isLeaf reports whether a value holds no others, so that it can be read with no check of the nesting.
+func (k Kind) isLeaf() bool { return k <= String }
+
 func (k Kind) isScalar() bool  { return k <= PrimitiveArray }
 func (k Kind) isInteger() bool { return Byte <= k && k <= VLong }
 

@@ -102,7 +102,12 @@ func (v *structValue) Write(w *codec.Writer) {
 
 func (v *structValue) ReadFields(r *codec.Reader) {
 	for i, name := range v.t.members.names {
-		r.Field(name, v.fields[i])
+		if r.Trace == nil && v.t.fields[i].Type.kind.isLeaf() {
+			v.fields[i].ReadFields(r)
+			r.Part(name)
+		} else {
+			r.Field(name, v.fields[i])
+		}
 	}
 }
 
@@ -251,7 +256,13 @@ func (v *optionalValue) Write(w *codec.Writer) {
 }
 
 func (v *optionalValue) ReadFields(r *codec.Reader) {
-	if r.Field("present", &v.present); v.present {
+	if r.Trace == nil {
+		v.present.ReadFields(r)
+		r.Part("present")
+	} else {
+		r.Field("present", &v.present)
+	}
+	if v.present {
 		r.Field("", v.set())
 	}
 }

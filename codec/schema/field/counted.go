@@ -1,7 +1,9 @@
 package field
 
 import (
+	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/gowritable/writable/codec"
 	"github.com/gowritable/writable/codec/schema/internal/count"
@@ -125,10 +127,10 @@ func appendAll[T any](p *codec.Printer, b []byte, items []T) []byte {
 	return append(b, ']')
 }
 
-func writables[T any](items []T) []codec.Writable {
-	values := make([]codec.Writable, len(items))
+func appendWritables[T any](values []codec.Writable, items []T) []codec.Writable {
+	values = slices.Grow(values, len(items))
 	for i := range items {
-		values[i] = writable(&items[i])
+		values = append(values, writable(&items[i]))
 	}
 	return values
 }
@@ -150,7 +152,7 @@ func (a Array[T]) HashCode() int32 { return hashAll(a) }
 
 // AppendString appends the toString of ArrayWritable.
 func (a Array[T]) AppendString(p *codec.Printer, b []byte) []byte {
-	return p.Append(b, &codec.ArrayWritable{ValueClass: classOf[T](), Values: writables(a)})
+	return p.Append(b, &codec.ArrayWritable{ValueClass: classOf[T](), Values: appendWritables(nil, a)})
 }
 
 // Array2D is array2d<T>, a TwoDArrayWritable.
@@ -161,25 +163,51 @@ func (Array2D[T]) JavaClass() string { return new(codec.TwoDArrayWritable).JavaC
 
 // Write implements [codec.Writable].
 func (a Array2D[T]) Write(w *codec.Writer) {
-	var table codec.TwoDArrayWritable
+	total := 0
 	for _, row := range a {
-		table.Values = append(table.Values, writables(row))
+		total += len(row)
+	}
+	table, cells := codec.TwoDArrayWritable{Values: make([][]codec.Writable, len(a))}, make([]codec.Writable, 0, total)
+	for i, row := range a {
+		cells = appendWritables(cells[len(cells):], row)
+		table.Values[i] = cells
 	}
 	table.Write(w)
 }
 
+// tables holds, for each type of element, a *sync.Pool of the TwoDArrayWritables that read it.
+var tables sync.Map
+
+func tablesOf[T any]() *sync.Pool {
+	pool, ok := tables.Load(reflect.TypeFor[T]())
+	if !ok {
+		pool, _ = tables.LoadOrStore(reflect.TypeFor[T](), &sync.Pool{New: func() any {
+			return &codec.TwoDArrayWritable{ValueClass: classOf[T]()}
+		}})
+	}
+	return pool.(*sync.Pool)
+}
+
 // ReadFields implements [codec.Writable].
 func (a *Array2D[T]) ReadFields(r *codec.Reader) {
-	table := codec.TwoDArrayWritable{ValueClass: classOf[T]()}
+	pool := tablesOf[T]()
+	table := pool.Get().(*codec.TwoDArrayWritable)
 	table.ReadFields(r)
-	rows := make([][]T, len(table.Values))
+	total := 0
+	for _, cells := range table.Values {
+		total += len(cells)
+	}
+	var zero T
+	rows, free := make([][]T, len(table.Values)), make([]T, total)
 	for i, cells := range table.Values {
-		rows[i] = make([]T, len(cells))
+		rows[i], free = free[:len(cells):len(cells)], free[len(cells):]
 		for j, cell := range cells {
-			rows[i][j] = *any(cell).(*T)
+			held := any(cell).(*T)
+			rows[i][j], *held = *held, zero // so that the next read cannot reuse its memory
 		}
 	}
 	*a = rows
+	pool.Put(table)
 }
 
 // HashCode is that of a java.util.List of lists.

@@ -45,3 +45,15 @@ func ExampleList() {
 	fmt.Printf("%s is % x, %v\n", field.ToString(&scores), b, err)
 	// Output: [7, null] is 02 01 00 07 00, <nil>
 }
+
+func TestArray2DsShareNoMemory(t *testing.T) {
+	var tables [2]field.Array2D[codec.Text]
+	for i, cell := range []string{"a", "b"} {
+		if err := codec.Unmarshal([]byte("\x00\x00\x00\x01\x00\x00\x00\x01\x01"+cell), &tables[i]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := string(tables[0][0][0]) + string(tables[1][0][0]); got != "ab" {
+		t.Errorf("got %q", got)
+	}
+}
