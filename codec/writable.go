@@ -49,13 +49,17 @@ func HashCode(v Writable) (hash int32, ok bool) {
 
 // A Reader or Writer passed to an interface method escapes, so they are pooled.
 var (
-	readers = sync.Pool{New: func() any { return new(Reader) }}
-	writers = sync.Pool{New: func() any { return new(Writer) }}
-
-	// These keep their own buffers, unless a value has made them large.
-	ownReaders = sync.Pool{New: readers.New}
-	ownWriters = sync.Pool{New: writers.New}
+	readers    = sync.Pool{New: func() any { return new(Reader) }}
+	writers    = sync.Pool{New: func() any { return new(Writer) }}
+	decoders   = sync.Pool{New: func() any { return new(decoder) }}
+	ownWriters = sync.Pool{New: writers.New} // which keep their buffers, unless a value has made them large
 )
+
+// A decoder is a Reader and its first buffer.
+type decoder struct {
+	Reader
+	room [1 << 10]byte
+}
 
 // Append appends the serialized v to b. On failure it returns b as it was.
 func Append(b []byte, v Writable) ([]byte, error) {
@@ -144,19 +148,17 @@ func Encode(dst io.Writer, v Writable) error {
 // Decode reads v from src and not a byte more. It returns io.EOF if src ends
 // before the value starts. For many values use a [Reader].
 func Decode(src io.Reader, v Writable) error {
-	r := ownReaders.Get().(*Reader)
-	if r.src, r.exact = src, true; r.buf == nil {
+	d := decoders.Get().(*decoder)
+	r := &d.Reader
+	r.src, r.exact, r.buf = src, true, d.room[:0]
+	if leafID(v) == 0 { // it may keep a view
 		r.buf = make([]byte, 0, 64)
 	}
 	v.ReadFields(r)
 	switch {
 	case r.err == nil:
-		kept := r.buf[:0]
-		if cap(kept) > streamBufferSize || leafID(v) == 0 { // any other value may hold a view of it
-			kept = nil
-		}
-		*r = Reader{buf: kept}
-		ownReaders.Put(r)
+		*r = Reader{}
+		decoders.Put(d)
 		return nil
 	case r.srcErr == io.EOF && !r.started:
 		return io.EOF

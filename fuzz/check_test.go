@@ -126,6 +126,7 @@ type (
 	panics      struct{}
 	hashesMore  struct{}
 	subtracts   struct{}
+	neverTies   struct{}
 	tolerates   struct{}
 )
 
@@ -172,6 +173,8 @@ func (n *note[F]) CompareTo(o *note[F]) int {
 	switch {
 	case has[F, subtracts]():
 		return int(int32(n.Time - o.Time))
+	case has[F, neverTies]() && n.Time == o.Time:
+		return 1
 	case has[F, tolerates]() && n.Time/2-o.Time/2 <= 1 && o.Time/2-n.Time/2 <= 1:
 		return 0
 	}
@@ -190,7 +193,8 @@ func TestCheckFindsEachKindOfFault(t *testing.T) {
 		"allocates 256 MiB":                   func(tb testing.TB) { fuzz.Check[note[trustsCount]](tb) },
 		"): negative count":                   func(tb testing.TB) { fuzz.Check[note[panics]](tb) },
 		"equal but hash to":                   func(tb testing.TB) { fuzz.Check[note[hashesMore]](tb) },
-		"with the keys swapped":               func(tb testing.TB) { fuzz.Check[note[subtracts]](tb) },
+		"with the keys swapped":               func(tb testing.TB) { fuzz.Check[note[neverTies]](tb) },
+		"a = {Title:":                         func(tb testing.TB) { fuzz.Check[note[subtracts]](tb) }, // it breaks both laws of an order
 		"not transitive":                      func(tb testing.TB) { fuzz.Check[note[tolerates]](tb) },
 		"give samples":                        func(tb testing.TB) { fuzz.Check[signed](tb) },
 	} {
