@@ -42,7 +42,7 @@ func (s *scanner) object(sh *shape, read func(member int)) {
 		return
 	}
 	next := 0
-	for ; next < len(sh.labels) && s.acceptText(sh.labels[next]); next++ { // just as Append writes it
+	for ; next < len(sh.labels) && (s.acceptText(sh.labels[next]) || s.acceptSpaced(sh.labels[next])); next++ {
 		if read(next); s.failedIn(sh.names[next]) {
 			return
 		}
@@ -50,6 +50,16 @@ func (s *scanner) object(sh *shape, read func(member int)) {
 	if next < len(sh.labels) || !s.accept('}') {
 		s.otherMembers(sh, start, next, read)
 	}
+}
+
+// acceptSpaced takes a label with a space after its comma, as Python's json module writes it.
+func (s *scanner) acceptSpaced(label string) bool {
+	start := s.pos
+	if label[0] == ',' && s.acceptText(", ") && s.acceptText(label[1:]) {
+		return true
+	}
+	s.pos = start
+	return false
 }
 
 // otherMembers reads the rest of an object whose members before next were read, with any spacing and in any order.

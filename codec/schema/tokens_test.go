@@ -114,6 +114,21 @@ func TestNumbersAgreeWithEncodingJSON(t *testing.T) {
 	}
 }
 
+func TestSpacesAfterCommas(t *testing.T) {
+	const want = `{"a":1,"b":2,"c":3}`
+	var j schema.JSON
+	v := schema.MustParse("{a:int,b:int,c:int}").New()
+	for src, ok := range map[string]bool{
+		`{"a": 1, "b": 2, "c": 3}`: true, `{"a": 1, "c": 3, "b": 2}`: true, `{"a":1,  "b":2, "c" :3}`: true,
+		`, "a": 1, "b": 2, "c": 3}`: false, `{"a": 1, "b": 2, "c": 3, }`: false, `{"a": 1, "b": 2, "b": 2}`: false,
+	} {
+		err := j.Parse([]byte(src), v)
+		if got, _ := j.Append(nil, v); (err == nil) != ok || ok && string(got) != want {
+			t.Errorf("%s gave %s, %v", src, got, err)
+		}
+	}
+}
+
 func TestSpacedHexAgreesWithEncodingHex(t *testing.T) {
 	for pair := range 1 << 16 {
 		digits := []byte{byte(pair >> 8), byte(pair)}

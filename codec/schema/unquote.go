@@ -74,15 +74,13 @@ func (s *scanner) appendUnescaped(b []byte) (_ []byte, ascii bool) {
 		if s.at(s.pos) != '\\' {
 			break
 		}
-		for ok := true; ok; ok = s.at(s.pos) == '\\' && s.at(s.pos+1) == 'u' {
-			b = utf8.AppendRune(b, s.unicodeEscape())
-		}
+		b = utf8.AppendRune(b, s.unicodeEscape())
 	}
 	return b, ascii
 }
 
 // unescape puts what w stands for in dst. It takes less than windowSize only if it meets a special
-// byte that starts no escape of an ASCII character.
+// byte that starts no escape, or that of a surrogate.
 func (w *window) unescape(dst *spelled, mask uint64) (taken, made int) {
 	dropped := 0
 	for mask != 0 {
@@ -90,15 +88,15 @@ func (w *window) unescape(dst *spelled, mask uint64) (taken, made int) {
 		if w.moveTo(dst, taken-dropped, taken, at); w[at] != '\\' {
 			return at, at - dropped
 		}
-		c, size := meanings[w[at+1]], 2
-		if c == 0 {
-			code, ok := hexPair(w[at+4], w[at+5])
-			if c, size = code, 6; !ok || c >= utf8.RuneSelf || string(w[at:at+4]) != `\u00` {
-				return at, at - dropped
-			}
+		to := (at - dropped) & spelledMask
+		if c := meanings[w[at+1]]; c != 0 {
+			dst[to], taken, dropped = c, at+2, dropped+1
+		} else if r, ok := codeUnit((*[6]byte)(w[at:])); ok && !utf16.IsSurrogate(r) {
+			taken, dropped = at+6, dropped+6-utf8.EncodeRune(dst[to:], r)
+		} else {
+			return at, at - dropped
 		}
-		dst[(at-dropped)&spelledMask] = c
-		taken, dropped, mask = at+size, dropped+size-1, mask&^(3<<at)
+		mask &^= 3 << at
 	}
 	w.moveTo(dst, taken-dropped, taken, windowSize)
 	taken = max(taken, windowSize)
@@ -138,16 +136,21 @@ func (s *scanner) unicodeEscape() rune {
 // unit takes \uXXXX.
 func (s *scanner) unit() (rune, bool) {
 	rest := s.src[s.pos:]
-	if len(rest) < 6 || rest[0] != '\\' || rest[1] != 'u' {
+	if len(rest) < 6 || rest[0] != '\\' {
 		return 0, false
 	}
-	high, highOK := hexPair(rest[2], rest[3])
-	low, lowOK := hexPair(rest[4], rest[5])
-	if !highOK || !lowOK {
-		return 0, false
+	r, ok := codeUnit((*[6]byte)(rest))
+	if ok {
+		s.pos += 6
 	}
-	s.pos += 6
-	return rune(high)<<8 | rune(low), true
+	return r, ok
+}
+
+// codeUnit returns what an escape stands for, if it is a \uXXXX.
+func codeUnit(escape *[6]byte) (rune, bool) {
+	high, highOK := hexPair(escape[2], escape[3])
+	low, lowOK := hexPair(escape[4], escape[5])
+	return rune(high)<<8 | rune(low), escape[1] == 'u' && highOK && lowOK
 }
 
 // hexPair is hex.Decode for one byte, where a call of that would take several times as long.
