@@ -148,12 +148,14 @@ func (j fileJob) items() int {
 	return j.records
 }
 
-// javaSide shares a JVM among the rows that differ only in their codec.
+// javaSide shares a JVM among the rows that differ only in their compression. Where records are
+// small, and Hadoop's own code is most of the time, only the codec may differ.
 func (j fileJob) javaSide(class, way string, args ...string) Java {
-	return Java{
-		Class: javaPackage + class, Args: append([]string{way, j.via, strconv.Itoa(j.times)}, args...),
-		JVM: fmt.Sprint(class, way, j.via, j.set.name, j.compression),
+	jvm := class + way + j.via + j.set.name
+	if j.set.name == proseRecords.name || j.set.name == intRecords.name {
+		jvm += j.compression.String()
 	}
+	return Java{Class: javaPackage + class, Args: append([]string{way, j.via, strconv.Itoa(j.times)}, args...), JVM: jvm}
 }
 
 func (j fileJob) header() seqfile.Header {

@@ -1,7 +1,6 @@
 package seqfile
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -155,7 +154,8 @@ func (p *headerParser) className(version int) string {
 	if version >= versionBlock {
 		name = p.text(maxClassName)
 	} else {
-		name = p.take(int(binary.BigEndian.Uint16(p.fixed(2))))
+		length, _ := codec.ConsumeShort(p.fixed(2))
+		name = p.take(int(uint16(length)))
 	}
 	if !isClassName(name) {
 		p.fail(corruptf("%.60q is not a class name", name))

@@ -94,9 +94,9 @@ func TestJavaReadsTheOldVersionsAlike(t *testing.T) {
 }
 
 // chunkEdges returns values whose payload or whole size lies on either side of
-// the most that a Snappy or LZ4 chunk holds. Some cannot be compressed.
+// the most that a Snappy or LZ4 chunk holds, here and in Java. Some cannot be compressed.
 func chunkEdges(codec string) (records []record) {
-	sizes := map[string][]int{"snappy": {218422}, "lz4": {261100}}[codec]
+	sizes := map[string][]int{"snappy": {65536, 218422}, "lz4": {65536, 261100}}[codec]
 	noise := make([]byte, 600000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	for _, most := range sizes {
