@@ -94,7 +94,7 @@ func (b *buffer) drain(t team, out *batches) error {
 
 	// The records are now visited at random. Asking for several before copying
 	// any lets their cache misses overlap.
-	const together, cacheLine = 32, 64
+	const together = 32
 	memory := b.memory
 	reach := min(b.used/max(1, b.count), 4*cacheLine)
 	for group := range slices.Chunk(pairs, together) {

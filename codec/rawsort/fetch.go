@@ -3,6 +3,7 @@ package rawsort
 import "math/bits"
 
 const (
+	cacheLine = 64
 	// batchKeys is how many keys are asked of memory at once.
 	batchKeys = 64
 	// maxCachedKeys is how many keys, wherever they lie, stay in a core's cache.

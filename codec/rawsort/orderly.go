@@ -50,20 +50,36 @@ func (w *worker) keepsDirection(index []int, falling bool) bool {
 // skipCopies skips the leading keys that have the same bytes as first. They are
 // equal to it in any order, and quicker to recognize than to compare.
 func skipCopies(index []int, key func(int) []byte, first []byte) []int {
-	const word = 8
 	if n := len(first); word <= n && n <= 3*word {
-		head, middle, tail := load(first), load(first[(n-word)/2:]), load(first[n-word:])
-		for i, element := range index {
-			if k := key(element); len(k) != n || load(k) != head || load(k[(n-word)/2:]) != middle || load(k[n-word:]) != tail {
-				return index[i:]
-			}
-		}
-		return nil
+		return skipShortCopies(index, key, &shortKey{n, load(first), load(first[min(word, n-word):]), load(first[n-word:])})
 	}
 	for len(index) > 0 && bytes.Equal(key(index[0]), first) {
 		index = index[1:]
 	}
 	return index
+}
+
+const word = 8
+
+// A shortKey is a key of one to three words, which may overlap.
+type shortKey struct {
+	length             int
+	head, middle, tail uint64
+}
+
+// skipShortCopies has first in memory, as registers would be saved around each call.
+//
+//go:noinline
+func skipShortCopies(index []int, key func(int) []byte, first *shortKey) []int {
+	for i, element := range index {
+		k := key(element)
+		n := len(k)
+		if n != first.length || n < word || load(k) != first.head ||
+			n > word && (load(k[n-word:n:n]) != first.tail || n > 2*word && load(k[word:2*word]) != first.middle) {
+			return index[i:]
+		}
+	}
+	return nil
 }
 
 func load(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }

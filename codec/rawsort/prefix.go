@@ -2,6 +2,7 @@ package rawsort
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 )
 
@@ -144,7 +145,16 @@ func (t team) sortDeeper(a, scratch []Pair, st stage) {
 
 // guessCommon returns bytes from depth on that a few of the sort keys share.
 func (w *worker) guessCommon(a []Pair, depth int) []byte {
-	w.common = append(w.common[:0], w.sortKeyFrom(w.key(a[0].Index), depth)...)
+	const usual = 32 // Long keys seldom share more, so most of the first is not copied.
+	if common := w.sampleCommon(a, depth, usual); len(common) < usual {
+		return common
+	}
+	return w.sampleCommon(a, depth, math.MaxInt)
+}
+
+func (w *worker) sampleCommon(a []Pair, depth, limit int) []byte {
+	first := w.sortKeyFrom(w.key(a[0].Index), depth)
+	w.common = append(w.common[:0], first[:min(len(first), limit)]...)
 	common := w.common
 	for i := len(a) - 1; i > 0 && len(common) > 0; i -= max(len(a)/8, batchKeys) {
 		common = common[:commonLength(common, w.sortKeyFrom(w.key(a[i].Index), depth))]
