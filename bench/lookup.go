@@ -2,7 +2,6 @@ package bench
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -67,7 +66,7 @@ func (f format) writePart(dir string, n, part, parts int) error {
 	}
 	defer w.Abort()
 	err = eachRecord(n, func(key, value []byte) error {
-		if text, _ := codec.ConsumeText(key); int(codec.Text(text).HashCode()&math.MaxInt32)%parts != part {
+		if text, _ := codec.ConsumeText(key); codec.HashPartition(codec.Text(text).HashCode(), parts) != part {
 			return nil
 		}
 		return w.AppendRaw(key, value)

@@ -1,6 +1,6 @@
 package filesort
 
-import "math"
+import "github.com/gowritable/writable/codec"
 
 // A partitioner decides the part of each record, either before the sort or after it.
 type partitioner interface {
@@ -52,5 +52,5 @@ func (p hashPartitioner) unsorted(key []byte) (int, error) {
 		return 0, nil
 	}
 	hash, err := p.hash(key)
-	return int((hash & math.MaxInt32) % int32(p.parts)), err
+	return codec.HashPartition(hash, p.parts), err
 }

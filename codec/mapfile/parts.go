@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"path/filepath"
 
 	"github.com/gowritable/writable/codec"
@@ -115,7 +114,7 @@ func (p *Parts) find(key []byte) (*Reader, error) {
 	first, count := 0, len(p.dirs)
 	if p.hashed != nil && codec.Unmarshal(key, p.hashed) == nil {
 		hash, ok := codec.HashCode(p.hashed) // Without one, any part will do as the first.
-		if first = int(hash&math.MaxInt32) % len(p.dirs); ok && p.opts.HashPartitioned {
+		if first = codec.HashPartition(hash, len(p.dirs)); ok && p.opts.HashPartitioned {
 			count = 1
 		}
 	}
