@@ -75,6 +75,7 @@ func reserve(size int64) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reserving %d bytes of memory for sorting: %w", size, err)
 	}
+	preferHugePages(memory)
 	return memory, nil
 }
 

@@ -6,11 +6,7 @@ import "syscall"
 
 // allocate returns memory outside the Go heap.
 func allocate(size int) ([]byte, error) {
-	memory, err := syscall.Mmap(-1, 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
-	if err == nil {
-		preferHugePages(memory)
-	}
-	return memory, err
+	return syscall.Mmap(-1, 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 }
 
 func release(memory []byte) error { return syscall.Munmap(memory) }

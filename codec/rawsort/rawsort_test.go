@@ -128,7 +128,7 @@ func TestAnInconsistentComparatorLosesNoKey(t *testing.T) {
 	for name, compare := range map[string]func(a, b []byte) int{
 		"random":         func(_, _ []byte) int { return rand.IntN(3) - 1 },
 		"never equal":    func(_, _ []byte) int { return 2*rand.IntN(2) - 1 },
-		"nearly greater": func(_, _ []byte) int { return min(rand.IntN(n), 1) },
+		"nearly greater": func(_, _ []byte) int { return min(rand.IntN(100*n), 1) },
 	} {
 		index := identity(n)
 		(&rawsort.Sorter{Workers: 4}).SortIndex(index, func(int) []byte { return nil }, codec.Comparator{Compare: compare})
