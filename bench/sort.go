@@ -30,7 +30,7 @@ func sortRows(size Size) []Row {
 	if size != Tiny {
 		n = sortKeys
 	}
-	return append(rows, prefixSortRow("PrefixSort", n, 1), prefixSortRow("ParallelPrefixSort", n, 0))
+	return append(rows, prefixSortRow("PrefixSort", n, 1, n), prefixSortRow("ParallelPrefixSort", n, 0, n))
 }
 
 func sortRow(operation string, s shape, n, workers int) Row {
@@ -74,8 +74,8 @@ func indexSortWork(k *keys, c codec.Comparator, workers, group int) (Work, error
 	}, nil
 }
 
-// prefixSortRow sorts pairs whose prefixes are built off the clock, as they are for Spark.
-func prefixSortRow(operation string, n, workers int) Row {
+// prefixSortRow sorts, a group at a time, pairs whose prefixes are built off the clock, as they are for Spark.
+func prefixSortRow(operation string, n, workers, group int) Row {
 	s := longShape()
 	return Row{
 		Name: operation + "/" + s.name, Inputs: []Input{s.input(n)}, OneCore: workers == 1,
@@ -92,7 +92,9 @@ func prefixSortRow(operation string, n, workers int) Row {
 					return nil
 				},
 				Run: func() (uint64, error) {
-					sorter.SortPairs(pairs)
+					for part := range slices.Chunk(pairs, group) {
+						sorter.SortPairs(part)
+					}
 					return uint64(pairs[len(pairs)/2].Index), nil
 				},
 				Digest: func() (uint64, error) {

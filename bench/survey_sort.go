@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -98,6 +97,9 @@ func keySortSurvey(size Size) []Row {
 		add("SortIndex", "layout", visitLayout().Class().Comparator, visit, group)
 		add("SortIndex", "generated", visit.class.Comparator, visit, group)
 	}
+	tinyPairs := prefixSortRow("", size.of(sortKeys/20), 1, tinyKeys)
+	tinyPairs.Name, tinyPairs.Java.Args = "SortKeys/call=SortPairs/input=tiny-100", []string{strconv.Itoa(tinyKeys)}
+	rows = append(rows, tinyPairs)
 
 	// Java sorts on disk only from file to file, which the FileSort rows time. These show what it adds to set
 	// up an External, to merge runs once, and to merge them in passes.
@@ -130,17 +132,13 @@ func keySortWork(s Setup, call string, c codec.Comparator, group int) (Work, err
 		return indexSortWork(k, c, 1, group)
 	}
 	sorted := make([][]byte, k.count())
-	sort := func(keys [][]byte) error { rawsort.Sort(keys, c); return nil }
+	var sorter rawsort.Sorter
+	options := rawsort.Options{TempDir: s.Scratch}
 	switch call {
-	case "Sorter.Sort":
-		var sorter rawsort.Sorter
-		sort = func(keys [][]byte) error { sorter.Sort(keys, c); return nil }
-	case "External":
-		sort = externalSort(c, rawsort.Options{}, k)
 	case "External-spilling":
-		sort = externalSort(c, rawsort.Options{Memory: max(int64(len(k.data))/4, rawsort.MinMemory), TempDir: s.Scratch}, k)
+		options.Memory = max(int64(len(k.data))/4, rawsort.MinMemory)
 	case "External-passes":
-		sort = externalSort(c, rawsort.Options{Memory: 16 * rawsort.MinMemory, TempDir: s.Scratch}, k)
+		options.Memory = 16 * rawsort.MinMemory
 	}
 	return Work{
 		Items: len(sorted),
@@ -152,36 +150,41 @@ func keySortWork(s Setup, call string, c codec.Comparator, group int) (Work, err
 		},
 		Run: func() (uint64, error) {
 			for keys := range slices.Chunk(sorted, group) {
-				if err := sort(keys); err != nil {
-					return 0, err
+				switch call {
+				case "Sort":
+					rawsort.Sort(keys, c)
+				case "Sorter.Sort":
+					sorter.Sort(keys, c)
+				default:
+					if err := sortExternally(keys, k.data, c, options); err != nil {
+						return 0, err
+					}
 				}
 			}
 			return crc(sorted[len(sorted)/2]), nil
 		},
-		Digest: func() (uint64, error) { return uint64(crc32.ChecksumIEEE(slices.Concat(sorted...))), nil },
+		Digest: func() (uint64, error) { return crc(slices.Concat(sorted...)), nil },
 	}, nil
 }
 
-// externalSort returns a sort of some of k's keys as records, whose values are their offsets in k.
-func externalSort(c codec.Comparator, options rawsort.Options, k *keys) func([][]byte) error {
-	return func(keys [][]byte) (err error) {
-		sort, err := rawsort.NewExternal(context.Background(), c, options)
-		if err != nil {
+// sortExternally sorts keys, which lie in data, as records whose values are their offsets there.
+func sortExternally(keys [][]byte, data []byte, c codec.Comparator, options rawsort.Options) (err error) {
+	sort, err := rawsort.NewExternal(context.Background(), c, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, sort.Close()) }()
+	var offset [4]byte
+	for _, key := range keys {
+		binary.LittleEndian.PutUint32(offset[:], uint32(cap(data)-cap(key)))
+		if err := sort.Add(0, key, offset[:]); err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, sort.Close()) }()
-		var offset [4]byte
-		for _, key := range keys {
-			binary.LittleEndian.PutUint32(offset[:], uint32(cap(k.data)-cap(key)))
-			if err := sort.Add(0, key, offset[:]); err != nil {
-				return err
-			}
-		}
-		next := 0
-		return sort.Each(func(_ int, key, offset []byte) error {
-			keys[next] = k.data[binary.LittleEndian.Uint32(offset):][:len(key)]
-			next++
-			return nil
-		})
 	}
+	next := 0
+	return sort.Each(func(_ int, key, offset []byte) error {
+		keys[next] = data[binary.LittleEndian.Uint32(offset):][:len(key)]
+		next++
+		return nil
+	})
 }
