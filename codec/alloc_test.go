@@ -44,6 +44,34 @@ func TestAppendFitsExactCapacity(t *testing.T) {
 	}
 }
 
+func allocated(run func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	run()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestALargeMapDoesNotSlowThePrintingOfSmallOnes(t *testing.T) {
+	var p codec.Printer
+	p.Append(nil, numbered(50_000, 1))
+	small, text := numbered(20, -1), make([]byte, 0, 1024)
+	if used := allocated(func() { p.Append(text, small) }); used > 4<<10 || p.Inexact {
+		t.Errorf("%d bytes allocated; inexact is %v", used, p.Inexact)
+	}
+}
+
+func TestAddingAClassDoesNotCopyTheRegistry(t *testing.T) {
+	colour, _ := codec.Lookup("test.Colour")
+	if used := allocated(func() {
+		for range 100 {
+			codec.Add(*colour)
+		}
+	}); used > 100<<9 {
+		t.Errorf("%d bytes allocated", used)
+	}
+}
+
 func TestFalseLengthsCostNoMemory(t *testing.T) {
 	for _, tc := range []struct {
 		hex   string
@@ -59,15 +87,15 @@ func TestFalseLengthsCostNoMemory(t *testing.T) {
 		{name("[I") + "40000000", new(codec.ObjectWritable)},
 	} {
 		input := unhex(t, tc.hex)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		fromSlice := codec.Unmarshal(input, tc.value)
-		fromStream := codec.Decode(strings.NewReader(string(input)), tc.value)
-		runtime.ReadMemStats(&after)
+		var fromSlice, fromStream error
+		used := allocated(func() {
+			fromSlice = codec.Unmarshal(input, tc.value)
+			fromStream = codec.Decode(strings.NewReader(string(input)), tc.value)
+		})
 		if fromSlice == nil || fromStream == nil {
 			t.Errorf("%T accepted %s", tc.value, tc.hex)
 		}
-		if used := after.TotalAlloc - before.TotalAlloc; used > 128<<10 {
+		if used > 128<<10 {
 			t.Errorf("%T allocated %d bytes for %s", tc.value, used, tc.hex)
 		}
 	}

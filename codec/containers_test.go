@@ -96,6 +96,16 @@ func TestPrinterSaysWhenJavaHasNoOneText(t *testing.T) {
 	}
 }
 
+func TestABucketIsCrowdedInATableThatWasLargeToo(t *testing.T) {
+	for keys, crowded := range map[int32]bool{8: false, 9: true} {
+		var p codec.Printer
+		p.Append(nil, numbered(700, 1)) // 1,024 buckets
+		if p.Append(nil, numbered(keys, 1024)); p.Inexact != crowded {
+			t.Errorf("%d keys in a bucket: inexact is %v", keys, p.Inexact)
+		}
+	}
+}
+
 func TestStringIsThePrintersText(t *testing.T) {
 	for _, s := range samples() {
 		if stringer, ok := s.value.(fmt.Stringer); ok {

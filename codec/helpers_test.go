@@ -46,6 +46,15 @@ func integer(v int32) *codec.IntWritable { return new(codec.IntWritable(v)) }
 
 func entry(key, value codec.Writable) codec.MapEntry { return codec.MapEntry{Key: key, Value: value} }
 
+// numbered returns a map of n keys that are step apart, in that order.
+func numbered(n, step int32) *codec.MapWritable {
+	m := new(codec.MapWritable)
+	for i := range n {
+		m.Entries = append(m.Entries, entry(integer(i*step), integer(0)))
+	}
+	return m
+}
+
 func arrayOf(simpleName string, values ...codec.Writable) *codec.ArrayWritable {
 	return &codec.ArrayWritable{ValueClass: class(simpleName), Values: values}
 }

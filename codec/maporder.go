@@ -191,9 +191,19 @@ func inHashOrder(room []hashedEntry, entries []MapEntry, buckets int) (list []ha
 	if !allHashed {
 		return list, buckets, len(list) == 1
 	}
+	if isSparse(list, buckets) { // the table cannot grow, and a count of each bucket would cost too much
+		list, exact = sortedByBucket(list, buckets), true
+		for i := longestChain; i < len(list); i++ {
+			exact = exact && list[i].bucket(buckets) != list[i-longestChain].bucket(buckets)
+		}
+		return list, buckets, exact
+	}
 	buckets, exact = grownBuckets(list, buckets)
 	return sortedByBucket(list, buckets), buckets, exact
 }
+
+// isSparse reports whether the table is far too large for list, as one is that once held many more.
+func isSparse(list []hashedEntry, buckets int) bool { return len(list) < buckets/32 }
 
 // sortedByBucket keeps the order within each bucket.
 func sortedByBucket(list []hashedEntry, buckets int) []hashedEntry {
@@ -204,7 +214,7 @@ func sortedByBucket(list []hashedEntry, buckets int) []hashedEntry {
 	if inOrder {
 		return list
 	}
-	if len(list) <= fewEntries || len(list) < buckets/32 { // too few to pay for a count of each bucket
+	if len(list) <= fewEntries || isSparse(list, buckets) {
 		slices.SortFunc(list, func(a, b hashedEntry) int {
 			return cmp.Or(a.bucket(buckets)-b.bucket(buckets), int(a.key-b.key))
 		})

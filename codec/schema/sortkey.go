@@ -15,8 +15,30 @@ import (
 func (p plan) sortKey(scratch, key []byte) []byte { return p.appendKey(scratch[:0], key, math.MaxInt) }
 
 func (p plan) prefix(key []byte) uint64 {
+	if len(p) > 0 {
+		if prefix, fills := p[0].wholePrefix(key); fills {
+			return prefix ^ uint64(p[0].sign>>1)
+		}
+	}
 	var room [40]byte
 	return codec.BytesPrefix(p.appendKey(room[:0], key, 8))
+}
+
+// wholePrefix is a short cut for a first leaf whose spelling, if it ascends, is known to fill a prefix.
+func (l *leaf) wholePrefix(key []byte) (prefix uint64, fills bool) {
+	const ones = 0x0101010101010101
+	switch l.kind {
+	case Long:
+		v, size := codec.ConsumeLong(key)
+		return codec.LongPrefix(v), size > 0
+	case Text:
+		text, _ := codec.ConsumeText(key)
+		prefix = codec.BytesPrefix(text)
+		padded := prefix | math.MaxUint64>>(8*min(len(text), 8))
+		hasZero := (padded-ones)&^padded&(0x80*ones) != 0
+		return prefix, len(text) >= 6 && !hasZero // with the two zeros that end it
+	}
+	return 0, false
 }
 
 // appendKey appends a sort key of which only the first limit bytes need be right.
