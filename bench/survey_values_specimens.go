@@ -5,10 +5,13 @@ import (
 	"math"
 	"math/rand/v2"
 	"strconv"
+	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/gowritable/writable/bench/internal/generated"
 	"github.com/gowritable/writable/codec"
+	"github.com/gowritable/writable/codec/charset"
 	"github.com/gowritable/writable/codec/classes"
 	"github.com/gowritable/writable/codec/schema"
 	"github.com/gowritable/writable/codec/schema/field"
@@ -88,6 +91,10 @@ func leafSpecimens(size Size) []specimen {
 		}},
 		{text, "tiny", 1, oneByOne + "Print CompareTo", func(p prose) codec.Writable { return p.text() }},
 		{text, "foreign", 32, "Print", func(p prose) codec.Writable { return codec.NewText(p.foreign(500)) }},
+		{wrapped("GBK", codec.ClassOf[gbkText]()), "foreign", 64, "Print", func(p prose) codec.Writable {
+			text, _ := gbk().Encode(nil, []byte(strings.ReplaceAll(p.foreign(500), "🙂", ""))) // it has all the other letters
+			return &gbkText{text}
+		}},
 		{text, "huge", 1 << 16, "StreamEncode StreamDecode Hash", func(p prose) codec.Writable {
 			return codec.NewText(p.appendWords(nil, size.of(4<<20)))
 		}},
@@ -135,6 +142,7 @@ func containerSpecimens(size Size) []specimen {
 				return &codec.TwoDArrayWritable{Values: several(size.of(1000), func() []codec.Writable { return several(p.r.IntN(20), p.int) })}
 			}},
 		{hashed, "tiny", 16, "DecodeNew Marshal Print MapGet MapPut", func(p prose) codec.Writable { return codec.NewMap(p.entries(1 + p.r.IntN(8))...) }},
+		{hashed, "100", 1 << 11, "MapGet", func(p prose) codec.Writable { return codec.NewMap(p.entries(100)...) }},
 		{hashed, "wide", 1 << 16, bothWays + "Print Hash IndexedGet MapPut", func(p prose) codec.Writable { return codec.NewMap(p.entries(size.of(10_000))...) }},
 		{hashed, "deep", 1 << 11, bothWays + "Print Hash", func(p prose) codec.Writable {
 			v := p.text()
@@ -205,6 +213,11 @@ func classSpecimens(size Size) []specimen {
 				Signature: appendRandom(nil, p.r, 16), Metadata: *codec.NewMap(p.entries(p.r.IntN(3))...),
 			}
 		}},
+		{named("TypedBytes", new(classes.TypedBytesWritable)).withoutJava(), "tiny", 16, "Print", func(p prose) codec.Writable {
+			v := new(classes.TypedBytesWritable)
+			_ = v.SetValue(classes.TypedList{p.word(), p.r.Int32(), p.word()}) // it holds these types
+			return v
+		}},
 		{named("Vector", new(classes.VectorWritable)).withoutJava(), "dense", 1 << 14, bothWays + "Hash", func(p prose) codec.Writable {
 			return &classes.VectorWritable{Values: several(size.of(10_000), p.r.NormFloat64)}
 		}},
@@ -216,6 +229,16 @@ func classSpecimens(size Size) []specimen {
 			}
 		}},
 	}
+}
+
+// gbkText is a Text that prints by decoding GBK.
+type gbkText struct{ codec.Text }
+
+var gbk = sync.OnceValue(func() *charset.Charset { c, _ := charset.Lookup("GBK"); return c })
+
+func (t *gbkText) AppendString(_ *codec.Printer, b []byte) []byte {
+	b, _ = gbk().Decode(b, t.Text) // a failure would show in the digest
+	return b
 }
 
 func several[T any](n int, next func() T) []T {

@@ -3,6 +3,7 @@ package io.github.gowritable.bench;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.ArrayPrimitiveWritable;
@@ -28,6 +29,7 @@ final class Specimens {
   /** Returns a maker of empty values for a word, or else as {@link Types#factory} does. */
   static Supplier<Writable> factory(String type) throws ClassNotFoundException {
     return switch (type) {
+      case "GBK" -> GbkText::new;
       case "UTF" -> Utf::new;
       case "String" -> PlainString::new;
       case "StringArray" -> StringArray::new;
@@ -49,6 +51,15 @@ final class Specimens {
   private static Supplier<Writable> configured(Class<? extends Writable> type) {
     Configuration conf = new Configuration(false);
     return () -> ReflectionUtils.newInstance(type, conf);
+  }
+
+  private static final class GbkText extends Text {
+    private static final Charset GBK = Charset.forName("GBK");
+
+    @Override
+    public String toString() {
+      return new String(getBytes(), 0, getLength(), GBK);
+    }
   }
 
   private static final class Utf implements Writable {
