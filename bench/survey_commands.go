@@ -133,7 +133,7 @@ func fileCommands(size Size) []Row {
 		typed, _ := codec.ConsumeText(key)
 		return append(append(dst, typed...), '\n')
 	})
-	gbkFile, maps, binary := gbk.file(format{}), mapsCorpus.at(size), bytesCorpus.at(size)
+	gbkFile, maps, binary, foreign := gbk.file(format{}), mapsCorpus.at(size), bytesCorpus.at(size), nonASCIICorpus.at(size)
 	return []Row{
 		snappyText.row("CatJSON/codec=snappy", "cat", snappy),
 		snappyText.row("WriteJSON/codec=snappy", "write --codec snappy -o -", types, json),
@@ -146,6 +146,7 @@ func fileCommands(size Size) []Row {
 
 		text.row("WriteText", "write --format text -o -", types, c.printed(records.Text)),
 		binary.besideText(binary.file(format{})).row("WriteText", "write --format text -o -", binary.typeFlags(), binary.printed(records.Text)),
+		foreign.besideText(foreign.file(format{})).row("WriteJSON/style=python", "write -o -", types, foreign.spelled(".python", appendPythonLine)),
 		text.row("WriteTSV", "write --format tsv -o -", types, c.printed(records.Text)),
 		text.row("WriteRaw", "write --format raw -o -", types, c.printed(records.Raw)),
 		text.row("WriteToDisk", "write -o", out, types, json),
@@ -166,6 +167,14 @@ func fileCommands(size Size) []Row {
 		partsScan.row("Verify", "verify", parts),
 		partsScan.row("Salvage", "salvage -o -", parts),
 	}
+}
+
+// appendPythonLine spells Text records as json.dumps does, with spaces and in ASCII. They have no
+// control characters, and none past U+FFFF, so Go quotes them alike.
+func appendPythonLine(dst, key, value []byte) []byte {
+	k, _ := codec.ConsumeText(key)
+	v, _ := codec.ConsumeText(value)
+	return fmt.Appendf(dst, "{\"key\": %+q, \"value\": %+q}\n", k, v)
 }
 
 // valueCommands has the commands that work on single values, with many on standard input.

@@ -36,9 +36,10 @@ var (
 	bytesCorpus = corpus{name: "bytes", key: "text", value: "bytes", records: 200_000, appendValue: func(b []byte, p prose) []byte {
 		return codec.AppendBytes(b, appendRandom(nil, p.r, 100+p.r.IntN(200)))
 	}}
-	arraysCorpus = corpus{name: "arrays", key: "long", value: "array<int>", records: 120_000, appendValue: appendIntArray, noJava: true}
-	mapsCorpus   = corpus{name: "wide-maps", key: "long", value: "map", records: 10_000, appendValue: appendWideMap}
-	tinyCorpus   = corpus{name: "tiny", key: "text", value: "text", records: 3, appendValue: appendProse}
+	nonASCIICorpus = corpus{name: "non-ascii", key: "text", value: "text", records: 400_000, appendValue: appendNonASCII}
+	arraysCorpus   = corpus{name: "arrays", key: "long", value: "array<int>", records: 120_000, appendValue: appendIntArray, noJava: true}
+	mapsCorpus     = corpus{name: "wide-maps", key: "long", value: "map", records: 10_000, appendValue: appendWideMap}
+	tinyCorpus     = corpus{name: "tiny", key: "text", value: "text", records: 3, appendValue: appendProse}
 	// gbkCorpus has characters from the rows of GBK that are full.
 	gbkCorpus = corpus{name: "gbk", key: "text", value: "text", records: 200_000, appendValue: func(b []byte, p prose) []byte {
 		var text []byte
@@ -50,7 +51,7 @@ var (
 
 	corpora = []corpus{
 		proseCorpus,
-		{name: "non-ascii", key: "text", value: "text", records: 400_000, appendValue: appendNonASCII},
+		nonASCIICorpus,
 		{name: "escapes", key: "text", value: "text", records: 500_000, appendValue: appendEmbeddedJSON},
 		{name: "huge", key: "text", value: "text", records: 6, appendValue: func(b []byte, p prose) []byte {
 			return codec.AppendText(b, p.appendWords(nil, 8<<20))

@@ -14,8 +14,8 @@ func jsonSurvey(size Size) (rows []Row) {
 		c.records = max(c.records/5, 1)
 		name := "/input=" + c.name + "/beside=text"
 		rows = append(rows,
-			Row{Name: "ToJSON" + name, Go: c.conversion(nil, toJSON), Baseline: c.conversion(nil, toText)},
-			Row{Name: "FromJSON" + name, Go: c.conversion(toJSON, fromJSON), Baseline: c.conversion(nil, toText)})
+			Row{Name: "ToJSON" + name, Go: c.conversion(toJSON, false), Baseline: c.conversion(toText, false)},
+			Row{Name: "FromJSON" + name, Go: c.conversion(fromJSON, true), Baseline: c.conversion(toText, false)})
 	}
 	return rows
 }
@@ -51,17 +51,17 @@ func fromJSON(v codec.Writable) func(dst, src []byte) ([]byte, error) {
 	}
 }
 
-// conversion times convert on the values of c, after prepare if there is one.
-func (c corpus) conversion(prepare, convert converter) func(Setup) (Work, error) {
+// conversion times convert on the values of c, which are serialized or else in JSON.
+func (c corpus) conversion(convert converter, inJSON bool) func(Setup) (Work, error) {
 	return func(Setup) (Work, error) {
 		layout := c.layouts().Value
-		first := func(_, src []byte) ([]byte, error) { return bytes.Clone(src), nil }
-		if prepare != nil {
-			first = prepare(layout.New())
-		}
+		spell := toJSON(layout.New())
 		var sources [][]byte
-		err := c.each(func(_, value []byte) error {
-			src, err := first(nil, value)
+		err := c.each(func(_, value []byte) (err error) {
+			src := bytes.Clone(value)
+			if inJSON {
+				src, err = spell(nil, src)
+			}
 			sources = append(sources, src)
 			return err
 		})

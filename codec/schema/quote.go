@@ -4,7 +4,8 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"math/bits"
-	"unicode/utf8"
+
+	"github.com/gowritable/writable/codec/internal/wtf8"
 )
 
 const (
@@ -74,7 +75,7 @@ func appendString(b, s []byte) ([]byte, bool) {
 		out, restASCII = appendEscaped(out, s[n:])
 		ascii = ascii && restASCII
 	}
-	if !ascii && !utf8.Valid(s) {
+	if !ascii && !wtf8.Valid(s) {
 		return b, false
 	}
 	return append(out, '"'), true

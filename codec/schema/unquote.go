@@ -7,6 +7,8 @@ import (
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/gowritable/writable/codec/internal/wtf8"
 )
 
 // string takes a JSON string and returns its UTF-8, which is valid until the next string is read.
@@ -46,7 +48,7 @@ func (s *scanner) unquote(buf []byte, what string) (text []byte, copied bool) {
 		s.failf(start, "the string has no closing quote")
 	case s.src[s.pos] != '"':
 		s.failf(s.pos, `a control character in a string must be written \u%04x`, s.src[s.pos])
-	case !ascii && !utf8.Valid(text):
+	case !ascii && !wtf8.Valid(text):
 		s.failf(start, `the string is not UTF-8; give other bytes as {"hex":".."}`)
 	default:
 		s.pos++

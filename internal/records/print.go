@@ -3,6 +3,7 @@ package records
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/gowritable/writable/codec"
@@ -48,11 +49,16 @@ func (p *Printer) Append(dst, key, value []byte) ([]byte, error) {
 // finish completes the drafts in b from start on, by replacing what is not UTF-8 in Text as Java
 // does. One look at many records takes a fraction of the time of one at each key and value.
 func (p *Printer) finish(b []byte, start int) []byte {
-	if p.format != Text || p.key.kind != schema.Text && p.value.kind != schema.Text || utf8.Valid(b[start:]) {
+	if p.format != Text || p.key.kind != schema.Text && p.value.kind != schema.Text {
+		return b
+	}
+	const sample = 256 // On other text than ASCII, codec's check is several times as fast as utf8.Valid.
+	drafts := b[start:]
+	if !slices.ContainsFunc(drafts[:min(len(drafts), sample)], func(c byte) bool { return c >= utf8.RuneSelf }) && utf8.Valid(drafts) {
 		return b
 	}
 	var printer codec.Printer
-	p.drafts, b = append(p.drafts[:0], b[start:]...), b[:start]
+	p.drafts, b = append(p.drafts[:0], drafts...), b[:start]
 	for line := range bytes.Lines(p.drafts) { // Sound lines are only copied, and no sequence spans a line end.
 		p.value.text = line
 		b = printer.Append(b, &p.value.text)
