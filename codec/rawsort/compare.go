@@ -33,6 +33,7 @@ func (t team) sortCompared(a, scratch []Pair, rounds int8) {
 	case w.inOrder(a):
 	case rounds == 0:
 		slices.SortStableFunc(a, w.compare)
+	case rounds == maxSplits && len(a) >= minSampled && len(t) <= maxCopyWorkers && w.hasManyCopies(a) && t.sortCopies(a, scratch):
 	default:
 		splitters := w.chooseSplitters(a, scratch)
 		t.share(len(a), func(w *worker, lo, hi int) { w.loadBuckets(a[lo:hi], splitters) })

@@ -86,6 +86,19 @@ func TestOrderlyInputsTakeFewComparisons(t *testing.T) {
 	}
 }
 
+func TestCopiesOfAKeyAreNotComparedButKeepTheirPlaceAmongItsEquals(t *testing.T) {
+	keys, calls := makeKeys("vocabulary", 60_000), 0
+	firstThree := func(a, b []byte) int { calls++; return bytes.Compare(a[:min(3, len(a))], b[:min(3, len(b))]) }
+	got := identity(len(keys))
+	(&rawsort.Sorter{Workers: 1}).SortIndex(got, func(i int) []byte { return keys[i] }, codec.Comparator{Compare: firstThree})
+	if calls > len(keys) {
+		t.Errorf("%d comparisons for %d keys", calls, len(keys))
+	}
+	if !slices.Equal(got, stableOrder(keys, firstThree)) {
+		t.Error("wrong order")
+	}
+}
+
 func TestOneKeyOutOfPlaceIsFound(t *testing.T) {
 	inputs := map[string][][]byte{"all equal": makeKeys("all equal", 50), "sorted": makeKeys("sorted", 50), "falling": nil}
 	for i := range 50 {
@@ -128,7 +141,7 @@ func TestAnInconsistentComparatorLosesNoKey(t *testing.T) {
 	for name, compare := range map[string]func(a, b []byte) int{
 		"random":         func(_, _ []byte) int { return rand.IntN(3) - 1 },
 		"never equal":    func(_, _ []byte) int { return 2*rand.IntN(2) - 1 },
-		"nearly greater": func(_, _ []byte) int { return min(rand.IntN(100*n), 1) },
+		"nearly greater": func(_, _ []byte) int { return min(rand.IntN(n/20), 1) },
 	} {
 		index := identity(n)
 		(&rawsort.Sorter{Workers: 4}).SortIndex(index, func(int) []byte { return nil }, codec.Comparator{Compare: compare})
@@ -146,18 +159,20 @@ func (k *countedKey) ReadFields(r *codec.Reader)      { keysRead.Add(1); k.Text.
 func (k *countedKey) CompareTo(other *countedKey) int { return k.Text.CompareTo(&other.Text) }
 
 func TestKeysAreDeserializedAFewTimesEach(t *testing.T) {
-	keys := makeKeys("words", 50_000)
+	keys := makeKeys("random", 50_000)
 	for i, key := range keys {
-		if i%20_000 == 0 {
-			key = bytes.Repeat(key, 2000) // too long to be kept deserialized
-		}
 		keys[i] = codec.AppendText(nil, key)
 	}
 	text, _ := codec.Lookup(codec.Text{}.JavaClass())
 	keysRead.Store(0)
 	rawsort.Sort(keys, codec.KeyClassOf[countedKey]().Comparator)
-	if keysRead.Load() > 15*int64(len(keys)) || !slices.IsSortedFunc(keys, text.Compare) {
+	if keysRead.Load() > 4*int64(len(keys)) || !slices.IsSortedFunc(keys, text.Compare) {
 		t.Errorf("%d reads of %d keys, or the wrong order", keysRead.Load(), len(keys))
+	}
+
+	keys[7] = codec.AppendText(nil, bytes.Repeat([]byte("too long to be kept deserialized"), 100))
+	if rawsort.Sort(keys, codec.KeyClassOf[countedKey]().Comparator); !slices.IsSortedFunc(keys, text.Compare) {
+		t.Error("wrong order with a long key")
 	}
 }
 

@@ -29,14 +29,18 @@ func hashWindows(first, second uint64) uint64 {
 	return high ^ low
 }
 
-// repeatsOften reports whether an eighth of a sample starts as an earlier key does.
+// repeatsOften reports whether a sixteenth of a sample starts as an earlier key does.
 func (w *worker) repeatsOften(a []Pair, depth int) bool {
+	return w.oftenEqual(a, func(key []byte) uint64 { return hashWindows(twoWindows(w.sortKeyFrom(key, depth))) })
+}
+
+func (w *worker) oftenEqual(a []Pair, hash func(key []byte) uint64) bool {
 	var sample [repeatSamples]uint64
 	for i := range sample {
-		sample[i] = hashWindows(twoWindows(w.sortKeyFrom(w.key(a[i*(len(a)/repeatSamples)].Index), depth)))
+		sample[i] = hash(w.key(a[i*(len(a)/repeatSamples)].Index))
 	}
 	slices.Sort(sample[:])
-	return len(slices.Compact(sample[:])) <= repeatSamples*7/8
+	return len(slices.Compact(sample[:])) <= repeatSamples*15/16
 }
 
 // sortRepeats is sortDeeper by two windows. It gives up if too many are distinct.
