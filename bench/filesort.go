@@ -70,6 +70,14 @@ func (u unsorted) compressed(how seqfile.Compression, c compress.Codec) unsorted
 // ample is enough memory for Hadoop's Sorter, which fills only a quarter of it, not to spill.
 func (u unsorted) ample() int64 { return max(5*int64(u.records)*int64(u.size), rawsort.MinMemory) }
 
+// jvmArgs keep the records that Java holds for sorting from being promoted.
+func (u unsorted) jvmArgs() []string {
+	if u.records < sortRecords/2 {
+		return nil
+	}
+	return []string{"-Xms3g", "-Xmn2g"}
+}
+
 func (u unsorted) input() Input {
 	name := fmt.Sprintf("unsorted-%s-%s-%s-%dx%d-%d", u.name, u.header.Compression, u.header.Codec, u.records, u.size, u.files)
 	return Input{Name: name, Make: func(path string) error {
@@ -105,10 +113,7 @@ func (u unsorted) write(path string, p prose, n int) error {
 
 // fileSortRow times a sort beside Java's into one file, whatever else the options ask of Go.
 func fileSortRow(name string, u unsorted, options filesort.Options) Row {
-	java := Java{Class: javaPackage + "SortFile", Args: []string{strconv.FormatInt(options.Memory, 10)}}
-	if u.records*u.size >= sortRecords*sortRecordSize/2 {
-		java.JVMArgs = []string{"-Xms3g", "-Xmn2g"} // so that the records held for sorting are never promoted
-	}
+	java := Java{Class: javaPackage + "SortFile", Args: []string{strconv.FormatInt(options.Memory, 10)}, JVMArgs: u.jvmArgs()}
 	options.Write.NoFsync = true // Java does not wait for the disk either.
 	return Row{
 		Name: "FileSort/" + name, Inputs: []Input{u.input()}, Java: java,

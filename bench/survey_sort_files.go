@@ -26,6 +26,14 @@ func fileSortSurvey(size Size) []Row {
 	visits := text.with("visits", prose.appendVisit)
 	visits.header.KeyClass = generated.Visit{}.JavaClass()
 
+	// Large inputs of one key class and compression type take the same paths through Hadoop.
+	row := func(name string, u unsorted, options filesort.Options) Row {
+		r := fileSortRow(name, u, options)
+		if u.records != tinyKeys {
+			r.Java.JVM, r.Java.JVMArgs = "SortFile "+u.header.KeyClass+" "+u.header.Compression.String(), text.jvmArgs()
+		}
+		return r
+	}
 	var rows []Row
 	for _, r := range []struct {
 		name    string
@@ -48,11 +56,11 @@ func fileSortSurvey(size Size) []Row {
 		{"order=layout/input=visits", visits, filesort.Options{Key: visitLayout()}},
 	} {
 		r.options.Memory = cmp.Or(r.options.Memory, r.input.ample()) // Java's sort is stable only in memory.
-		rows = append(rows, fileSortRow(r.name, r.input, r.options))
+		rows = append(rows, row(r.name, r.input, r.options))
 	}
 
 	// The command starts a process and waits for the disk, neither of which Java's side does.
-	command := fileSortRow("", text, filesort.Options{Memory: text.ample()})
+	command := row("", text, filesort.Options{Memory: text.ample()})
 	command.Name, command.Go = "SortCommand/input=large", func(s Setup) (Work, error) { return sortCommandWork(s, text.records) }
 	return append(rows, command, Row{
 		Name: "SortCommand/input=tiny/beside=count", Inputs: []Input{tiny.input()},
