@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"slices"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -75,6 +75,10 @@ func (w *Writer) cesu(s, nul string) {
 		return
 	}
 	w.makeRoom(2 + len(s))
+	if len(s) <= 32 && wtf8.IsBasic([]byte(s)) {
+		w.buf = append(AppendShort(w.buf, int16(len(s))), s...)
+		return
+	}
 	start := len(w.buf)
 	b, err := appendCESU(append(w.buf, 0, 0), s, nul)
 	if err != nil {
@@ -134,12 +138,16 @@ func appendCESU(b []byte, s, nul string) ([]byte, error) {
 // decodeCESU decodes as readUTF does or, if loose, as the UTF8 class does, which
 // also takes 4-byte forms and never checks a continuation byte.
 func decodeCESU(b []byte, loose bool) (string, error) {
-	var small [256]byte
-	text := slices.Grow(small[:0], len(b))
+	var s strings.Builder
+	s.Grow(len(b))
+	text := make([]byte, 0, 32) // what was decoded since the last run that needed no decoding
 	for i := 0; ; {
-		run := wtf8.BasicPrefix(b[i:])
-		if text, i = append(text, b[i:i+run]...), i+run; i == len(b) {
-			return string(text), nil
+		if run := wtf8.BasicPrefix(b[i:]); run > 0 || i == len(b) {
+			s.Write(text)
+			s.Write(b[i : i+run])
+			if text, i = text[:0], i+run; i == len(b) {
+				return s.String(), nil
+			}
 		}
 		size := sequenceSize(b[i])
 		ok := size > 0 && size <= len(b)-i && (loose || size < utf8.UTFMax)

@@ -2,10 +2,10 @@ package schema
 
 import (
 	"cmp"
-	"math"
 	"sync"
 
 	"github.com/gowritable/writable/codec"
+	"github.com/gowritable/writable/codec/schema/field"
 	"github.com/gowritable/writable/codec/schema/internal/chars"
 )
 
@@ -141,8 +141,9 @@ func (p plan) compare(a, b []byte) int {
 
 // compare also reports whether the leaves inside l are absent from both keys.
 func (l *leaf) compare(a, b []byte) (order, sizeA, sizeB int, absent bool) {
-	x, textA, sizeA := l.consume(a)
-	y, textB, sizeB := l.consume(b)
+	restA, restB := field.Key(a), field.Key(b)
+	x, textA := l.take(&restA)
+	y, textB := l.take(&restB)
 	switch {
 	case x != y || !l.hasText:
 		order = cmp.Compare(x, y)
@@ -151,97 +152,81 @@ func (l *leaf) compare(a, b []byte) (order, sizeA, sizeB int, absent bool) {
 	default:
 		order = codec.CompareBytes(textA, textB)
 	}
-	return order, sizeA, sizeB, x == 0 && y == 0
+	return order, len(a) - len(restA), len(b) - len(restB), x == 0 && y == 0
 }
 
 // after returns what follows the first size bytes of key. A negative size, a failure, leaves nothing.
 func after(key []byte, size int) []byte { return key[min(uint(size), uint(len(key))):] }
 
-// consume parses the leaf at the start of key. size is negative on failure.
-func (l *leaf) consume(key []byte) (rank uint64, text []byte, size int) {
+// take takes the leaf from the start of k, as generated code would.
+func (l *leaf) take(k *field.Key) (rank uint64, text []byte) {
 	switch l.kind {
-	case Byte, Short, Int, VInt, Long, VLong:
-		v, size := consumeInteger(l.kind, key)
-		return codec.LongPrefix(v << (64 - 8*l.width)), nil, size
-	case Boolean: // by its byte, as Hadoop's raw comparator does
-		v, size := codec.ConsumeByte(key)
-		return uint64(v) << 56, nil, size
+	case Boolean:
+		rank = uint64(k.Boolean()) << 56
+	case Byte:
+		rank = uint64(k.Byte()) << 56
+	case Short:
+		rank = uint64(k.Short()) << 48
+	case Int:
+		rank = uint64(k.Int()) << 32
+	case VInt:
+		rank = uint64(k.VInt()) << 32
+	case Long:
+		rank = k.Long()
+	case VLong:
+		rank = k.VLong()
+	case Float:
+		rank = k.Float()
+	case Double:
+		rank = k.Double()
 	case Optional:
-		present, size := codec.ConsumeBoolean(key)
-		if present {
+		if k.Present() {
 			rank = 1 << 56
 		}
-		return rank, nil, size
-	case Float:
-		v, size := codec.ConsumeFloat(key)
-		return codec.DoublePrefix(float64(v)), nil, size
-	case Double:
-		v, size := codec.ConsumeDouble(key)
-		return codec.DoublePrefix(v), nil, size
 	case Enum:
-		text, size = codec.ConsumeText(key)
-		return uint64(l.t.ordinals[string(text)]) << 32, nil, size
+		rank = uint64(l.t.ordinals[string(k.Text())]) << 32
 	case String:
-		if text, size = codec.ConsumeBytes(key); size < 0 {
-			return 0, nil, 4 // null
+		if k.NotNull() {
+			rank, text = 1<<56, k.Chars()
 		}
-		return 1 << 56, chars.InOrder(chars.DecodeLossy(text)), size
-	}
-	text, size = l.consumeText(key)
-	return 0, text, size
-}
-
-func (l *leaf) consumeText(key []byte) (text []byte, size int) {
-	switch l.kind {
 	case Text:
-		return codec.ConsumeText(key)
+		text = k.Text()
 	case Bytes:
-		return codec.ConsumeBytes(key)
+		text = k.Bytes()
 	case MD5:
-		return payload(key, 0, int64(len(codec.MD5Hash{})))
+		text = k.MD5()
+	case UTF8:
+		text = k.UTF8()
+	case UTF:
+		text = k.UTF()
 	case Blob:
-		length, start := consumeInteger(l.t.count.kind, key)
-		return payload(key, start, length)
-	case Custom:
-		v := l.values.Get().(codec.Writable)
-		defer l.values.Put(v)
-		if size, err := codec.Consume(key, v); err == nil {
-			return key[:size], size
-		}
-		return nil, -1
+		text = takeBlob(k, l.t.count.kind)
+	default:
+		text = l.takeCustom(k)
 	}
-	length, start := codec.ConsumeShort(key)
-	if text, size = payload(key, start, int64(length)&math.MaxUint16); l.kind == UTF {
-		text = chars.UTFInOrder(text)
-	}
-	return text, size
+	return rank, text
 }
 
-// payload returns length bytes from key[start:] and where they end, or -1 if key does not hold them.
-func payload(key []byte, start int, length int64) (text []byte, end int) {
-	if start < 0 || uint64(length) > uint64(len(key)-start) {
-		return nil, -1
-	}
-	end = start + int(length)
-	return key[start:end], end
-}
-
-func consumeInteger(k Kind, b []byte) (int64, int) {
-	switch k {
+func takeBlob(k *field.Key, length Kind) []byte {
+	switch length {
 	case Byte:
-		v, n := codec.ConsumeByte(b)
-		return int64(v), n
+		return field.TakeBlob[codec.ByteWritable](k)
 	case Short:
-		v, n := codec.ConsumeShort(b)
-		return int64(v), n
+		return field.TakeBlob[codec.ShortWritable](k)
 	case Int:
-		v, n := codec.ConsumeInt(b)
-		return int64(v), n
-	case VInt:
-		v, n := codec.ConsumeVInt(b)
-		return int64(v), n
+		return field.TakeBlob[codec.IntWritable](k)
 	case Long:
-		return codec.ConsumeLong(b)
+		return field.TakeBlob[codec.LongWritable](k)
 	}
-	return codec.ConsumeVLong(b)
+	return field.TakeBlob[codec.VLongWritable](k)
+}
+
+func (l *leaf) takeCustom(k *field.Key) (text []byte) {
+	v := l.values.Get().(codec.Writable)
+	defer l.values.Put(v)
+	size, err := codec.Consume(*k, v)
+	if text, *k = (*k)[:size], (*k)[size:]; err != nil {
+		*k = nil
+	}
+	return text
 }

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/gowritable/writable/codec"
+	"github.com/gowritable/writable/codec/schema/field"
 	"github.com/gowritable/writable/codec/schema/internal/chars"
 )
 
@@ -43,10 +44,10 @@ func (l *leaf) wholePrefix(key []byte) (prefix uint64, fills bool) {
 
 // appendKey appends a sort key of which only the first limit bytes need be right.
 // It stops at a Custom leaf, whose order has no spelling.
-func (p plan) appendKey(b, key []byte, limit int) []byte {
+func (p plan) appendKey(b []byte, key field.Key, limit int) []byte {
 	for i := 0; i < len(p) && len(b) < limit && p[i].kind != Custom; i++ {
 		l, start := &p[i], len(b)
-		rank, text, size := l.consume(key)
+		rank, text := l.take(&key)
 		text = text[:min(len(text), limit)]
 		if p.isCompact(i) {
 			b = appendCompact(b, int64(rank^1<<63)>>(64-8*l.width))
@@ -63,7 +64,7 @@ func (p plan) appendKey(b, key []byte, limit int) []byte {
 				b[j] = ^b[j]
 			}
 		}
-		if key = after(key, size); rank == 0 {
+		if rank == 0 {
 			i += l.inside
 		}
 	}
