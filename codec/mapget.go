@@ -28,7 +28,7 @@ func getText(entries []MapEntry, want Text) (value Writable, ok bool) {
 	return nil, false
 }
 
-// textOf returns the payload of v if its Java class is Text, whatever its Go type.
+// textOf is binaryPayload for Text alone.
 func textOf(v Writable) (payload []byte, ok bool) {
 	if text, ok := v.(*Text); ok {
 		return *text, true
@@ -36,8 +36,7 @@ func textOf(v Writable) (payload []byte, ok bool) {
 	if v == nil || v.JavaClass() != textClass {
 		return nil, false
 	}
-	b, err := Marshal(v)
-	return textPayload(b), err == nil
+	return binaryPayload(v)
 }
 
 // Index returns a Get that takes constant time, for the entries that m has now. It is

@@ -84,6 +84,8 @@ func TestKeysAreFoundByTheirJavaClass(t *testing.T) {
 		{m.Get, m.Index(), nan, "<nil> false"},
 		{m.Get, m.Index(), nil, "<nil> false"},
 		{binary.Get, binary.Index(), codec.NewBytes([]byte("a")), "1 true"}, // both are BinaryComparable
+		{binary.Get, binary.Index(), &ownText{codec.Text("a")}, "1 true"},
+		{mixed.Get, mixed.Index(), codec.NewText("b"), "2 true"},
 		{binary.Get, binary.Index(), integer(1), "<nil> false"},
 		{mixed.Get, mixed.Index(), nan, "3 true"},
 		{mixed.Get, mixed.Index(), nil, "<nil> false"},

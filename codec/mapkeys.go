@@ -8,6 +8,7 @@ import (
 // isBinaryComparable reports whether Java compares the class with others by its bytes.
 func isBinaryComparable(class string) bool { return class == textClass || class == bytesClass }
 
+// binaryPayload returns the bytes in v if its Java class is Text or BytesWritable, whatever its Go type.
 func binaryPayload(v Writable) (payload []byte, ok bool) {
 	switch v := v.(type) {
 	case *Text:
@@ -15,7 +16,14 @@ func binaryPayload(v Writable) (payload []byte, ok bool) {
 	case *BytesWritable:
 		return *v, true
 	}
-	return nil, false
+	if v == nil || !isBinaryComparable(v.JavaClass()) {
+		return nil, false
+	}
+	b, err := Marshal(v)
+	if v.JavaClass() == textClass {
+		return textPayload(b), err == nil
+	}
+	return skip(b, 4), err == nil
 }
 
 // A keyOrder is Java's compareTo for the keys that can share a TreeMap with a given one.

@@ -3,6 +3,7 @@
 package codec_test
 
 import (
+	"io"
 	"sync"
 	"testing"
 
@@ -25,6 +26,7 @@ func TestSpareCapacityIsNoRace(t *testing.T) {
 			}
 		}
 		codec.HashBytes(key)
+		codec.NewWriter(io.Discard).Text(key)
 		codec.CompareBytes(key, key)
 		if c, ok := codec.Lookup(s.value.JavaClass()); ok && c.Compare != nil {
 			c.Compare(key, key)

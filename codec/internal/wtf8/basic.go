@@ -60,9 +60,8 @@ func BasicPrefix(b []byte) int {
 			isZero(word&^highs)&^word&highs // U+0000
 		if bad != 0 {
 			n := i + bits.TrailingZeros64(bad)/8
-			if bad&-bad&wanted != 0 { // the character before is cut short
-				for n--; !utf8.RuneStart(b[n]); n-- {
-				}
+			for cutShort := bad&-bad&wanted != 0; cutShort; cutShort = !utf8.RuneStart(b[n]) {
+				n-- // back to the start of that character
 			}
 			return n
 		}
