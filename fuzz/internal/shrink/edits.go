@@ -13,6 +13,7 @@ type edit func([]byte) []byte
 // simplest are the least numbers of each sign and of the first sizes, as VLongs and at fixed widths.
 var simplest = [][]byte{
 	{}, {0}, {1}, {0xff}, {0x87, 0x70}, {0x8f, 0x80}, {0x8e, 1, 0},
+	{0x84, 0x80, 0, 0, 0}, {0x8c, 0x80, 0, 0, 0}, // the first that overflow a VInt, which a padded one reaches by no small step
 	{0, 0}, {0, 1}, {0, 0, 0, 0}, {0, 0, 0, 1}, {0, 0, 0, 0, 0, 0, 0, 0}, {0, 0, 0, 0, 0, 0, 0, 1},
 }
 
