@@ -130,4 +130,8 @@ holds 10 /dev/null verify in.seq
 holds 10 /dev/null salvage -o out in.seq
 holds 12 in.raw write "${texts[@]}" --format raw -o out
 for format in json text; do holds 22 "in.$format" write "${texts[@]}" --format "$format" -o out; done
+# Two compressed values are worked on at once, each in both its forms.
+holds 55 in.text write "${texts[@]}" --format text --codec snappy -o out
+mv huge/out huge/snappy.seq
+holds 30 /dev/null cat snappy.seq
 exit "$failed"

@@ -68,6 +68,9 @@ type decompressor struct {
 
 // expand appends the data of one stream, which may have left bytes.
 func (d *decompressor) expand(dst, src []byte, left int) ([]byte, error) {
+	if len(src) > max(maxPooled, cap(dst)-len(dst)) { // A guess at a huge size spares most steps of growing to it.
+		dst = slices.Grow(dst, 2*min(len(src), left/2))
+	}
 	out, err := d.codec.Decompress(dst, src, left)
 	switch {
 	case err != nil:
@@ -142,8 +145,9 @@ func (d *decompressor) decodeKeys(c *columns, f *frame) (count, valueSize int, e
 // decodeValues appends the values of a block, which must have size bytes.
 func (d *decompressor) decodeValues(dst []byte, f *frame, size int) ([]byte, error) {
 	_, streams := splitBlock(f.data)
-	// The size spares growing step by step, but only the data proves it.
-	dst = slices.Grow(dst, min(size+1, maxPooled))
+	// The size spares growing step by step, but is believed only as far as the stored bytes make it likely.
+	const likelyRatio = 32
+	dst = slices.Grow(dst, min(size+1, max(maxPooled, min(len(streams[values]), math.MaxInt/likelyRatio)*likelyRatio)))
 	out, err := d.codec.Decompress(dst, streams[values], size)
 	switch {
 	case err != nil:

@@ -43,6 +43,9 @@ func newJob(c compress.Codec, block bool) *job {
 func (j *job) run() {
 	out := &j.stored
 	out.reset()
+	if size := len(j.records[values]); size > max(maxPooled, cap(out[values])) {
+		out[values] = make([]byte, 0, size) // Each step of growing to a huge size would be garbage.
+	}
 	c, end := borrow(j.codec)
 	defer end()
 	if j.block {
