@@ -13,12 +13,10 @@ func (j *JSON) parseValue(v codec.Writable) {
 	s := &j.in
 	switch v := v.(type) {
 	case *codec.Text:
-		if start := s.here(); s.peek() == '{' {
-			*v = s.hex((*v)[:0])
-		} else if j.EncodeText == nil {
-			*v = s.stringInto(*v, textOrHex)
+		if j.EncodeText == nil || s.peek() == '{' {
+			*v = s.stringOrHex(*v)
 		} else {
-			s.check(start, j.setText(v, s.string(textOrHex)))
+			s.check(s.here(), j.setText(v, s.string(textOrHex)))
 		}
 	case *codec.IntWritable:
 		*v = codec.IntWritable(s.int32())

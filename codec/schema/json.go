@@ -87,15 +87,23 @@ var recordShape = newShape("key", "value")
 
 // ParseRecord is Parse for {"key":...,"value":...}, with the members in either order.
 func (j *JSON) ParseRecord(src []byte, key, value codec.Writable) error {
-	j.in.reset(src)
-	j.in.object(recordShape, func(member int) {
+	s := &j.in
+	if s.reset(src); s.acceptText(`{"key":`) { // as AppendRecord writes it; any surprise starts over
+		if j.parseValue(key); s.acceptText(`,"value":`) || s.acceptText(`, "value":`) {
+			if j.parseValue(value); s.accept('}') {
+				return s.finish()
+			}
+		}
+		s.reset(src)
+	}
+	s.object(recordShape, func(member int) {
 		if member == 0 {
 			j.parseValue(key)
 		} else {
 			j.parseValue(value)
 		}
 	})
-	return j.in.finish()
+	return s.finish()
 }
 
 // intern returns a name as a string, allocating only the first time it is seen.
