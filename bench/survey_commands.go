@@ -125,7 +125,7 @@ func corpusCommands(size Size) (rows []Row) {
 // fileCommands has the other commands and flags that work on files.
 func fileCommands(size Size) []Row {
 	c, gbk, many := proseCorpus.at(size), gbkCorpus.at(size), proseCorpus
-	many.name, many.records = "parts", size.of(100_000)
+	many.name, many.records = "parts", size.of(60_000)
 	plain, snappy, folder, parts := c.file(format{}), c.file(blockSnappy), c.mapFile(), many.parts(20)
 	json, types, out := c.printed(records.JSON), c.typeFlags(), scratchOutput{}
 	text, snappyText, scan, partsScan := c.besideText(plain), c.besideText(snappy), c.besideScan(snappy), many.besideScan(parts)

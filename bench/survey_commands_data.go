@@ -27,13 +27,13 @@ type corpus struct {
 	noJava bool
 }
 
-// The corpora take about 50 MB each at full size.
+// Most corpora take about 50 MB at full size. Java is slow to print bytes.
 var (
 	proseCorpus = corpus{name: "prose", key: "text", value: "text", records: 500_000, appendValue: appendProse}
 	longsCorpus = corpus{name: "longs", key: "long", value: "long", records: 2_000_000, appendValue: func(b []byte, p prose) []byte {
 		return codec.AppendLong(b, p.r.Int64()>>p.r.IntN(64))
 	}}
-	bytesCorpus = corpus{name: "bytes", key: "text", value: "bytes", records: 200_000, appendValue: func(b []byte, p prose) []byte {
+	bytesCorpus = corpus{name: "bytes", key: "text", value: "bytes", records: 60_000, appendValue: func(b []byte, p prose) []byte {
 		return codec.AppendBytes(b, appendRandom(nil, p.r, 100+p.r.IntN(200)))
 	}}
 	nonASCIICorpus = corpus{name: "non-ascii", key: "text", value: "text", records: 400_000, appendValue: appendNonASCII}
