@@ -48,7 +48,8 @@ func TestPages(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			steps, err := doctest.Parse(string(page), os.Getenv("WRITABLE_JAVA") != "")
+			_, noPython := exec.LookPath("python3")
+			steps, err := doctest.Parse(string(page), map[string]bool{"java": os.Getenv("WRITABLE_JAVA") != "", "python3": noPython == nil})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -99,7 +100,7 @@ func TestVerdicts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			steps, err := doctest.Parse(c.page, false)
+			steps, err := doctest.Parse(c.page, map[string]bool{"java": false})
 			if err == nil {
 				err = run(t, steps)
 			}

@@ -18,7 +18,7 @@
 //	<!-- file: NAME -->        saves the next block, of any language, as a file
 //	<!-- go: LINE -->          puts a line in front of the next Go block
 //	<!-- prints: LINE -->      is a line that the next Go block must print; by default there is none
-//	<!-- needs: java -->       runs the next block only if WRITABLE_JAVA is set
+//	<!-- needs: java -->       runs the next block only if WRITABLE_JAVA is set; likewise python3
 //	<!-- not run: REASON -->   only checks the flags and scripts that the next block names
 package doctest
 
@@ -57,8 +57,8 @@ type notes struct {
 	skip         bool
 }
 
-// Parse returns the steps of a page. java says whether live Java is at hand.
-func Parse(page string, java bool) ([]Step, error) {
+// Parse returns the steps of a page. have says, of each thing that a block may need, whether it is at hand.
+func Parse(page string, have map[string]bool) ([]Step, error) {
 	lines := strings.Split(strings.ReplaceAll(page, "\r\n", "\n"), "\n")
 	var steps []Step
 	var next notes
@@ -74,10 +74,14 @@ func Parse(page string, java bool) ([]Step, error) {
 				next.goLines = append(next.goLines, argument)
 			case name == "prints":
 				next.prints += argument + "\n"
-			case name == "needs" && argument != "java":
-				return nil, fmt.Errorf("line %d: unknown need %q", i+1, argument)
+			case name == "needs":
+				atHand, known := have[argument]
+				if !known {
+					return nil, fmt.Errorf("line %d: unknown need %q", i+1, argument)
+				}
+				next.skip = next.skip || !atHand
 			default:
-				next.skip = next.skip || name == "not run" || !java
+				next.skip = true
 			}
 		}
 		language, isBlock := strings.CutPrefix(line, fence)
@@ -132,7 +136,7 @@ func flagChecks(block []string, firstLine int) (steps []Step) {
 	for i, line := range block {
 		for _, match := range ourCommand.FindAllStringSubmatch(line, -1) {
 			flags, _, _ := strings.Cut(match[2], " -- ")
-			steps = append(steps, Step{firstLine + i, match[1] + flags + " --help", anyOutput})
+			steps = append(steps, Step{firstLine + i, "command " + match[1] + flags + " --help", anyOutput})
 		}
 		for _, script := range ourScript.FindAllString(line, -1) {
 			steps = append(steps, Step{firstLine + i, `test -x "$REPO"/` + script, ""})
