@@ -54,7 +54,11 @@ type Report struct {
 // Judge runs the embedded vectors against t. A testee that fails, even to start,
 // gives a report whose [Report.Err] says so; the error is for a cancelled run.
 func Judge(ctx context.Context, t testee.Testee, options Options) (*Report, error) {
-	lines, hadoop, err := embeddedLines()
+	needed := options.Run
+	if options.KnownFailures != nil {
+		needed = nil // Only every name can show that an entry is stale.
+	}
+	lines, hadoop, err := embeddedLines(needed)
 	if err != nil {
 		return nil, err
 	}

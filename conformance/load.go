@@ -6,7 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"path"
 	"runtime"
+	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -35,7 +38,7 @@ type header struct {
 
 // Vectors returns the embedded vectors, in a fixed order. Each call parses them anew.
 func Vectors() ([]Vector, error) {
-	lines, _, err := embeddedLines()
+	lines, _, err := embeddedLines(nil)
 	if err != nil {
 		return nil, err
 	}
@@ -56,12 +59,17 @@ func (l vectorLine) name() string {
 }
 
 // embeddedLines returns the embedded vectors, and the version of Hadoop that answered them.
-func embeddedLines() (lines []vectorLine, hadoop string, err error) {
+// Given patterns, it leaves out the types of which they can select no case.
+func embeddedLines(patterns []Pattern) (lines []vectorLine, hadoop string, err error) {
 	names, err := fs.Glob(embedded, vectorFiles)
 	if err != nil {
 		return nil, "", err
 	}
 	for _, name := range names {
+		typeName := strings.TrimSuffix(path.Base(name), ".jsonl")
+		if len(patterns) > 0 && !slices.ContainsFunc(patterns, func(p Pattern) bool { return p.mayMatchType(typeName) }) && hadoop != "" {
+			continue // The first file is read all the same, for the version.
+		}
 		data, err := embedded.ReadFile(name)
 		if err != nil {
 			return nil, "", err

@@ -38,6 +38,8 @@ func (p Pattern) matches(name string) bool {
 // literal reports whether p matches only names that start with its own text.
 func (p Pattern) literal() bool { return !strings.ContainsAny(p.glob, `*?[{\`) }
 
+func (p Pattern) mayMatchType(name string) bool { return !p.literal() || typeOf(p.glob) == name }
+
 // prefixes returns "type", "type/operation" and the whole name.
 func prefixes(name string) [3]string {
 	return [3]string{typeOf(name), name[:max(0, strings.LastIndexByte(name, '/'))], name}
