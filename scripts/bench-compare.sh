@@ -6,13 +6,14 @@ set -euo pipefail
 usage() {
   echo "usage: $0 [-b BENCH_PATTERN] [-n COUNT] [-t BENCHTIME] OLD_REVISION [NEW_REVISION]" >&2
   echo "NEW_REVISION is HEAD, COUNT is 6 (at least 4) and BENCHTIME is 30ms unless given." >&2
+  echo "With no BENCH_PATTERN, every benchmark but the survey is run." >&2
   exit 2
 }
 
-limit=10 pattern=. count=6 benchtime=30ms
+limit=10 pattern=. skip=^BenchmarkSurvey count=6 benchtime=30ms
 while getopts b:n:t: option; do
   case $option in
-    b) pattern=$OPTARG ;;
+    b) pattern=$OPTARG skip='' ;;
     n) count=$OPTARG ;;
     t) benchtime=$OPTARG ;;
     *) usage ;;
@@ -46,7 +47,7 @@ measure() {
     echo "round $round of $2" >&2
     for side in old new; do
       if ! (cd "$work/$side.src/bench" &&
-        "$work/$side.test" -test.run '^$' -test.short -test.bench "$1" -test.benchtime "$benchtime") >>"$work/$side"; then
+        "$work/$side.test" -test.run '^$' -test.short -test.bench "$1" -test.skip "$skip" -test.benchtime "$benchtime") >>"$work/$side"; then
         tail -n 20 "$work/$side" >&2
         exit 1
       fi
