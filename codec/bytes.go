@@ -91,6 +91,7 @@ func BytesPrefix(b []byte) uint64 {
 	return peekWord(b) &^ (math.MaxUint64 >> (8 * uint(min(len(b), 8))))
 }
 
+// copyBlock is the longest slice that copyInto moves at once.
 const copyBlock = 32
 
 // copyInto returns src in the memory of dst. A short src is moved as one block, from

@@ -2,12 +2,16 @@ package codec
 
 import (
 	"cmp"
+	"reflect"
 	"sync"
 )
 
 // Comparator is Java's RawComparator: an order on serialized keys. Each function
 // is given exactly one key per argument and must be safe for concurrent use. On
 // bytes that are no key the answer is arbitrary, but must not be a panic.
+//
+// The optional parts must agree with Compare. For another order, such as the
+// reverse, start from a new Comparator, as a copy would keep those of the old order.
 type Comparator struct {
 	// Compare is negative, zero or positive as a sorts before, with or after b.
 	Compare func(a, b []byte) int
@@ -26,17 +30,42 @@ type Comparator struct {
 	// or something appended to scratch[:0].
 	SortKey func(scratch, key []byte) []byte
 
-	// Objects, which is optional, is a class whose New and CompareTo give this order on
-	// valid keys. A sort then reads a key once for many comparisons.
-	Objects *Class
+	origin *deserializing // if [Class.DeserializingComparator] made this, or what it is a copy of
 }
+
+// deserializing is a class and the functions that its comparator started with.
+type deserializing struct {
+	class               *Class
+	compare, newCompare reflect.Value
+}
+
+// classOf returns the class if both functions are still its own, and otherwise nil.
+func (d *deserializing) classOf(compare, newCompare any) *Class {
+	if isFunc(compare, d.compare) && isFunc(newCompare, d.newCompare) {
+		return d.class
+	}
+	return nil
+}
+
+// isFunc reports whether f is the very function value in original, closure and all.
+func isFunc(f any, original reflect.Value) bool { return reflect.ValueOf(f) == original }
 
 // ForOneGoroutine returns the fastest form of Compare, which must not be shared.
 func (c Comparator) ForOneGoroutine() func(a, b []byte) int {
-	if c.NewCompare != nil {
-		return c.NewCompare()
+	if c.NewCompare == nil || c.origin != nil && isFunc(c.NewCompare, c.origin.newCompare) && !isFunc(c.Compare, c.origin.compare) {
+		return c.Compare // which, if it alone was replaced, NewCompare no longer matches
 	}
-	return c.Compare
+	return c.NewCompare()
+}
+
+// Deserializes returns the class whose [Class.DeserializingComparator] c is, so that a sort can
+// read a key once for many calls of CompareTo. It returns nil for any other comparator, such as a
+// copy whose Compare or NewCompare was replaced.
+func (c Comparator) Deserializes() *Class {
+	if c.origin == nil {
+		return nil
+	}
+	return c.origin.classOf(c.Compare, c.NewCompare)
 }
 
 // CompareLongs returns -1, 0 or 1, without the branch that cmp.Compare would
@@ -90,10 +119,12 @@ func compareBadKeys(a, b []byte, scratch Writable) int {
 // reads both keys and calls CompareTo, which c must have.
 func (c *Class) DeserializingComparator() Comparator {
 	pool := &sync.Pool{New: func() any { return c.newDeserializingCompare() }}
-	return Comparator{Objects: c, NewCompare: c.newDeserializingCompare, Compare: func(a, b []byte) int {
+	made := Comparator{NewCompare: c.newDeserializingCompare, Compare: func(a, b []byte) int {
 		compare := pool.Get().(func(a, b []byte) int)
 		order := compare(a, b)
 		pool.Put(compare)
 		return order
 	}}
+	made.origin = &deserializing{c, reflect.ValueOf(made.Compare), reflect.ValueOf(made.NewCompare)}
+	return made
 }

@@ -244,6 +244,7 @@ func (r *Reader) textLength() (offset int64, n int) {
 	offset = r.Offset()
 	return offset, int(r.VInt())
 }
+
 func (r *Reader) bytesLength() (offset int64, n int) {
 	offset = r.Offset()
 	return offset, int(r.Int())

@@ -15,7 +15,7 @@ import (
 const maxUTF8Chars = math.MaxUint16 / 3
 
 // UTF8 is Hadoop's deprecated string class: a 2-byte length and CESU-8 bytes, which
-// the slice holds as they are. ReadFields overwrites its memory.
+// the slice holds as they are. ReadFields overwrites the slice up to its capacity.
 type UTF8 []byte
 
 // NewUTF8 encodes s. It fails where Java would silently cut s, at 21,845 chars.

@@ -76,11 +76,11 @@ func (w *worker) chooseSplitters(a, scratch []Pair) [][]byte {
 // loadBuckets sets each prefix to twice the number of splitters before its key,
 // plus one if the key equals the next.
 func (w *worker) loadBuckets(a []Pair, splitters [][]byte) {
-	objects := w.objects.read(w.order, splitters, batchKeys)
+	objects := w.objects.read(splitters, batchKeys)
 	for batch := range slices.Chunk(a, batchKeys) {
 		keys := w.fetch(batch, 0, false)
 		if objects != nil {
-			if read := w.objects.read(w.order, keys, 0); read != nil {
+			if read := w.objects.read(keys, 0); read != nil {
 				findBuckets(batch, read, objects, w.objects.class.CompareTo)
 				continue
 			}
@@ -117,7 +117,7 @@ func (w *worker) sortBlock(a, scratch []Pair) {
 		keys[i], places[i], spare[i], scratch[i] = w.key(p.Index), uint16(i), uint16(i), p
 	}
 	w.touched = touch(keys, 0)
-	if objects := w.objects.read(w.order, keys, 0); objects != nil {
+	if objects := w.objects.read(keys, 0); objects != nil {
 		mergeSort(places, spare, objects, w.objects.class.CompareTo)
 	} else {
 		mergeSort(places, spare, keys, w.order.Compare)

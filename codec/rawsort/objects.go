@@ -13,14 +13,18 @@ type objects struct {
 	reader codec.Reader
 }
 
+// use readies o for keys of class, which is nil for an order that does not deserialize.
+func (o *objects) use(class *codec.Class) {
+	if o.class != class {
+		o.class, o.values = class, nil
+	}
+}
+
 // read deserializes keys into the values from the given one on. It returns nil
 // if the order has no use for that, or if any key is too long or malformed.
-func (o *objects) read(order codec.Comparator, keys [][]byte, from int) []codec.Writable {
-	if order.Objects == nil {
+func (o *objects) read(keys [][]byte, from int) []codec.Writable {
+	if o.class == nil {
 		return nil
-	}
-	if o.class != order.Objects {
-		o.class, o.values = order.Objects, nil
 	}
 	for len(o.values) < from+len(keys) {
 		o.values = append(o.values, o.class.New())

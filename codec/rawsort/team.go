@@ -47,15 +47,18 @@ func (t *team) hire(size, n int, order *codec.Comparator, key func(int) []byte) 
 	hired := (*t)[:size]
 	for _, w := range hired {
 		w.order, w.key = *order, key
-		w.order.Compare = order.ForOneGoroutine()
+		if order.NewCompare != nil {
+			w.order.Compare = order.ForOneGoroutine()
+		}
+		w.objects.use(order.Deserializes())
 	}
 	return hired
 }
 
-// dismiss lets go of the caller's n keys.
+// dismiss lets go of the caller's n keys, and of the comparator.
 func (t team) dismiss(n int) {
 	for _, w := range t {
-		w.key = nil
+		w.order, w.key = codec.Comparator{}, nil
 		clear(w.fetched[:min(n, batchKeys)])
 	}
 }

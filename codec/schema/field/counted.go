@@ -198,16 +198,20 @@ func (a *Array2D[T]) ReadFields(r *codec.Reader) {
 		total += len(cells)
 	}
 	var zero T
+	recycled := r.Trace == nil // whoever traces may keep the cells
 	rows, free := make([][]T, len(table.Values)), make([]T, total)
 	for i, cells := range table.Values {
 		rows[i], free = free[:len(cells):len(cells)], free[len(cells):]
 		for j, cell := range cells {
 			held := any(cell).(*T)
-			rows[i][j], *held = *held, zero // so that the next read cannot reuse its memory
+			if rows[i][j] = *held; recycled {
+				*held = zero // so that the next read cannot reuse its memory
+			}
 		}
 	}
-	*a = rows
-	pool.Put(table)
+	if *a = rows; recycled {
+		pool.Put(table)
+	}
 }
 
 // HashCode is that of a java.util.List of lists.

@@ -57,3 +57,19 @@ func TestArray2DsShareNoMemory(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTracedCellsKeepTheirValues(t *testing.T) {
+	var cells []*codec.Text
+	r := codec.Reader{Trace: func(span codec.Span) {
+		if cell, ok := span.Value.(*codec.Text); ok {
+			cells = append(cells, cell)
+		}
+	}}
+	for _, cell := range []string{"a", "b"} {
+		r.Reset([]byte("\x00\x00\x00\x01\x00\x00\x00\x01\x01" + cell))
+		new(field.Array2D[codec.Text]).ReadFields(&r)
+	}
+	if got := fmt.Sprint(cells); got != "[a b]" {
+		t.Errorf("got %s", got)
+	}
+}
