@@ -92,6 +92,16 @@ func TestFaultsAmongEscapes(t *testing.T) {
 	}
 }
 
+func TestHalfAPairIsRefusedWhateverFollows(t *testing.T) {
+	for _, rest := range []string{"", `de00`, `\nde00`, `\\de00`, `\"de00`, `\Ude00`, `\ude0g`, `\ude0`, `\u0041`, `\ud83d`} {
+		var got codec.Text
+		err := new(schema.JSON).Parse([]byte(`"\ud83d`+rest+`"`), &got)
+		if err == nil || !strings.Contains(err.Error(), `offset 1: \ud83d is half of a surrogate pair`) {
+			t.Errorf("before %s: got %q, %v", rest, got, err)
+		}
+	}
+}
+
 func TestNumbersAgreeWithEncodingJSON(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	var j schema.JSON

@@ -135,20 +135,21 @@ func (s *scanner) unicodeEscape() rune {
 	return r
 }
 
-// unit takes \uXXXX.
+// unit takes \uXXXX, or returns 0.
 func (s *scanner) unit() (rune, bool) {
 	rest := s.src[s.pos:]
 	if len(rest) < 6 || rest[0] != '\\' {
 		return 0, false
 	}
 	r, ok := codeUnit((*[6]byte)(rest))
-	if ok {
-		s.pos += 6
+	if !ok {
+		return 0, false
 	}
-	return r, ok
+	s.pos += 6
+	return r, true
 }
 
-// codeUnit returns what an escape stands for, if it is a \uXXXX.
+// codeUnit returns what an escape stands for if it is a \uXXXX, and else any number.
 func codeUnit(escape *[6]byte) (rune, bool) {
 	high, highOK := hexPair(escape[2], escape[3])
 	low, lowOK := hexPair(escape[4], escape[5])
