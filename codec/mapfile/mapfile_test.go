@@ -150,6 +150,32 @@ func TestLookupsInBlocksOfSeveralChunks(t *testing.T) {
 	}
 }
 
+// Closing is no move, so other Readers must not be given the record's memory.
+func TestTheLastRecordOutlivesClose(t *testing.T) {
+	for name, h := range headers {
+		dir := filepath.Join(t.TempDir(), name)
+		write(t, dir, h, nil, sortedKeys(300))
+		for _, steps := range []int{0, 1} {
+			r := open(t, dir, nil)
+			if _, found, err := r.GetRaw(codec.AppendInt(nil, 450)); !found || steps > 0 && !r.Next() {
+				t.Fatalf("%s: no record: %v", name, err)
+			}
+			key, value := r.Key(), r.Value()
+			want := string(key) + string(value)
+			check(t, r.Close())
+			for n := range 4 {
+				other := filepath.Join(t.TempDir(), name)
+				write(t, other, h, nil, sortedKeys(301+n))
+				for r := open(t, other, nil); r.Next(); {
+					if got := string(key) + string(value); got != want {
+						t.Fatalf("%s: %q became %q", name, want, got)
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestEmpty(t *testing.T) {
 	for name, h := range headers {
 		dir := filepath.Join(t.TempDir(), name)

@@ -300,6 +300,9 @@ func (r *Reader) errorAt(offset, record int64, err error) error {
 
 // Close releases the Reader, and closes the file if it came from Open.
 func (r *Reader) Close() (err error) {
+	if r.err == nil && r.count > 0 { // A record from package mapfile outlives this, so its memory goes to no pool.
+		r.batch, r.in.pooled = nil, nil
+	}
 	r.dropBatches()
 	if r.key, r.value, r.inPlace = nil, nil, 0; r.err == nil {
 		r.err = errClosed
