@@ -52,21 +52,20 @@ func Append(path string, h Header, opts *WriterOptions) (*Writer, error) {
 		return nil, errors.Join(err, old.Close())
 	}
 	w.target.old, w.out.dst = old, w.target.dst
-	copied := make(chan error, 1)
-	go func() { copied <- w.target.data.CopyFrom(old.file, old.size) }()
-	if err := cmp.Or(w.resume(path, old.src), <-copied); err != nil {
+	if err := w.resume(path, old); err != nil {
 		w.Abort()
 		return nil, err
 	}
 	return w, nil
 }
 
-// resume reads the old file, checking that it ends where a record does.
-func (w *Writer) resume(path string, old io.Reader) error {
+// resume copies the old file, and meanwhile checks that it ends where a record does.
+func (w *Writer) resume(path string, old *input) error {
+	src := old.src
 	if sums := w.target.sums; sums != nil {
-		old = io.TeeReader(old, sums)
+		src = io.TeeReader(src, sums)
 	}
-	r, err := NewReader(old, &ReaderOptions{Name: path, MaxSize: math.MaxInt32, StoredValues: true})
+	r, err := NewReader(src, &ReaderOptions{Name: path, MaxSize: math.MaxInt32, StoredValues: true})
 	if err != nil {
 		return err
 	}
@@ -82,8 +81,12 @@ func (w *Writer) resume(path string, old io.Reader) error {
 		return fmt.Errorf("%s: compression %s (%s) %w, which has %s (%s)",
 			path, want.Compression, cmp.Or(want.Codec, "no codec"), ErrMismatch, have.Compression, cmp.Or(have.Codec, "no codec"))
 	}
-	if err := r.passOver(); err != nil {
+	copied := make(chan error, 1)
+	go func() { copied <- w.target.data.CopyFrom(old.file, old.size) }()
+	if err, copyErr := r.passOver(), <-copied; err != nil {
 		return fmt.Errorf("cannot append: %w", err)
+	} else if copyErr != nil {
+		return copyErr
 	}
 	w.header, w.marker, w.count, w.out.base = have, r.in.marker, r.count, r.in.offset()
 	// Java marks the seam at once. Here the marker waits for a record, so that
