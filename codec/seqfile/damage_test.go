@@ -274,3 +274,26 @@ func TestJoinedFilesAreNamed(t *testing.T) {
 		}
 	})
 }
+
+func TestDamageInASplitEndsAtTheNextSync(t *testing.T) {
+	forEach(t, threeTypes, func(t *testing.T, f format) {
+		for _, interval := range []int{300, 300_000} {
+			var starts []int64
+			file := encode(t, f.header(), seqfile.WriterOptions{
+				SyncInterval: interval, BlockSize: interval,
+				OnSeekPoint: func(_, offset int64, _ []byte) { starts = append(starts, offset) },
+			}, sample(interval/10, 100))
+			first := starts[0]
+			copy(file[first:], bytes.Repeat([]byte{0x80}, 12))
+			want := [][2]int64{{first, first + 20 + int64(bytes.Index(file[first+20:], marker)) - 4}}
+			var got [][2]int64
+			records, err := decode(file, &seqfile.ReaderOptions{
+				Split:    &seqfile.Split{Length: first + 1},
+				OnDamage: func(d seqfile.Damage) { got = append(got, [2]int64{d.Start, d.End}) },
+			})
+			if err != nil || len(records) > 0 || !slices.Equal(got, want) {
+				t.Errorf("interval %d: %d records, %v, damage %v; want %v", interval, len(records), err, got, want)
+			}
+		}
+	})
+}

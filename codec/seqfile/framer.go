@@ -139,10 +139,10 @@ func (f *framer) cut(out *frame, skip, size, keyLength int) error {
 }
 
 // findSync moves to the first sync entry from the position on. Like Hadoop it
-// looks for the marker alone. If none starts before the end of the split, it
+// looks for the marker alone. If none starts before the offset end, it
 // returns io.EOF, having moved at least that far or to the end of the input.
-func (f *framer) findSync() error {
-	for f.offset() < f.splitEnd {
+func (f *framer) findSync(end int64) error {
+	for f.offset() < end {
 		if !f.fill(syncSize) {
 			if f.err != io.EOF {
 				return f.shortfall()
@@ -151,7 +151,7 @@ func (f *framer) findSync() error {
 			break
 		}
 		if i := bytes.Index(f.unread()[escapeSize:], f.marker); i >= 0 && f.marker != nil {
-			if f.pos += i; f.offset() < f.splitEnd {
+			if f.pos += i; f.offset() < end {
 				return nil
 			}
 			break
@@ -178,5 +178,5 @@ func (f *framer) enter(split Split) error {
 	if err := f.seek(split.Start); err != nil {
 		return err
 	}
-	return f.findSync()
+	return f.findSync(f.splitEnd)
 }

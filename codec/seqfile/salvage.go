@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/gowritable/writable/codec"
 )
@@ -105,7 +106,8 @@ func (s *salvager) resync(in *framer, cause error) Damage {
 		}
 	}
 	in.pos = min(in.pos+1, len(in.buf))
-	if err := in.findSync(); err != nil && err != io.EOF && !isDamage(err) {
+	// What a split loses runs past its end, up to the next sync entry.
+	if err := in.findSync(math.MaxInt64); err != nil && err != io.EOF && !isDamage(err) {
 		d.Err = err
 	} else if err != nil {
 		in.pos, s.exhausted = len(in.buf), true
