@@ -120,3 +120,13 @@ func TestAFalseRawLengthCostsLittleMemory(t *testing.T) {
 		t.Errorf("got %v after %d bytes", err, used)
 	}
 }
+
+func TestACutRawValueIsNamedWhole(t *testing.T) {
+	input := rawRecords([]byte{0}, make([]byte, 1_000_000))
+	for _, size := range []int{9, 10, batchSize + 9, len(input) - 1} {
+		err := Load(t.Context(), nil, Source{Reader: bytes.NewReader(input[:size]), Format: Raw, Layouts: layoutsOf(t, "text", "text"), MaxSize: 1 << 30})
+		if err == nil || !strings.HasSuffix(err.Error(), "record 1: offset 9: unexpected EOF: fewer than 1000000 bytes") {
+			t.Errorf("cut at %d: %v", size, err)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -206,7 +207,7 @@ func (w *rawWorker) fill() (size int, more bool) {
 			b.records = append(b.records, extent{keyEnd, len(b.data), int64(len(b.records) + 1)})
 		}
 	}
-	w.err = w.reader.Err()
+	w.err = cmp.Or(w.err, w.reader.Err())
 	return b.size(), w.err == nil && b.size() >= batchSize
 }
 
@@ -216,8 +217,17 @@ func (w *rawWorker) appendPart(dst []byte) []byte {
 		w.reader.Fail(fmt.Errorf("a length of %d: the input is not in the raw format, or is past the limit of %d bytes, which --max-size raises", length, w.MaxSize))
 		return dst
 	}
-	for end := len(dst) + length; length > 0 && w.reader.Err() == nil; length -= batchSize {
-		piece := w.reader.View(min(length, batchSize))
+	if length <= batchSize {
+		return append(dst, w.reader.View(length)...)
+	}
+	return w.appendLong(dst, length)
+}
+
+// appendLong takes a key or value a piece at a time, so that the reader does not hold it too.
+func (w *rawWorker) appendLong(dst []byte, length int) []byte {
+	start := w.reader.Offset()
+	for end := len(dst) + length; len(dst) < end && w.reader.Err() == nil; {
+		piece := w.reader.View(min(end-len(dst), batchSize))
 		if need := len(dst) + len(piece); need > cap(dst) {
 			size := end // may be false, so memory stays within 8 times the bytes that really come
 			for size/8 >= need {
@@ -226,6 +236,9 @@ func (w *rawWorker) appendPart(dst []byte) []byte {
 			dst = slices.Grow(dst, size-len(dst))
 		}
 		dst = append(dst, piece...)
+	}
+	if errors.Is(w.reader.Err(), io.ErrUnexpectedEOF) { // The reader would tell of the piece.
+		w.err = &codec.Error{Offset: start, Err: fmt.Errorf("%w: fewer than %d bytes", io.ErrUnexpectedEOF, length)}
 	}
 	return dst
 }
