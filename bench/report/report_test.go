@@ -73,6 +73,7 @@ func TestMarkdown(t *testing.T) {
 			"a row has medians and a range", times("Hash/type=Text/values=urls", 9, 99),
 			"| Text urls | 9.000ns ± 10% | 99.00ns ± 10% | 25 | 11.0× | 9.00× to 13.4× | 0 |",
 		},
+		{"a small ratio keeps its digits", times("Hash/type=Int", 400, 1), "| 0.0025× |"},
 		{"a tie is marked", times("Hash/type=Int", 1, 1), `| \~1.00× |`},
 		{
 			"one sample has no range", "BenchmarkHash/type=Int/impl=go 1 1 ns/op\nBenchmarkHash/type=Int/impl=java 1 2 ns/op\n",

@@ -127,13 +127,15 @@ func operationSection(operation string, rows []row) section {
 
 func (r row) allocs() string { return fmt.Sprintf("%.4g", r.goSide.allocs) }
 
-// times prints a ratio to three digits or more.
+// times prints a ratio to two significant digits or more.
 func times(ratio float64) string {
 	switch {
 	case ratio >= 100:
 		return fmt.Sprintf("%.0f×", ratio)
 	case ratio >= 10:
 		return fmt.Sprintf("%.1f×", ratio)
+	case ratio < 0.1:
+		return fmt.Sprintf("%.2g×", ratio)
 	}
 	return fmt.Sprintf("%.2f×", ratio)
 }
