@@ -65,16 +65,16 @@ func Parse(page string, have map[string]bool) ([]Step, error) {
 	for i := 0; i < len(lines); i++ {
 		line := strings.TrimSpace(lines[i])
 		if match := directive.FindStringSubmatch(line); match != nil {
-			switch name, argument := match[1], match[2]; {
-			case name == "setup":
+			switch argument := match[2]; match[1] {
+			case "setup":
 				steps = append(steps, Step{i + 1, argument, anyOutput})
-			case name == "file":
+			case "file":
 				next.file = argument
-			case name == "go":
+			case "go":
 				next.goLines = append(next.goLines, argument)
-			case name == "prints":
+			case "prints":
 				next.prints += argument + "\n"
-			case name == "needs":
+			case "needs":
 				atHand, known := have[argument]
 				if !known {
 					return nil, fmt.Errorf("line %d: unknown need %q", i+1, argument)
