@@ -135,6 +135,9 @@ func Unmarshal(b []byte, v Writable) error {
 // Encode writes v to dst in one call, or nothing if v cannot be written. For many
 // values use a [Writer].
 func Encode(dst io.Writer, v Writable) error {
+	if done, err := encodeAtHand(dst, v); done {
+		return err
+	}
 	w, err := serialize(v)
 	if err != nil {
 		return err
@@ -148,6 +151,9 @@ func Encode(dst io.Writer, v Writable) error {
 // Decode reads v from src and not a byte more. It returns io.EOF if src ends
 // before the value starts. For many values use a [Reader].
 func Decode(src io.Reader, v Writable) error {
+	if decodeAtHand(src, v) {
+		return nil
+	}
 	d := decoders.Get().(*decoder)
 	r := &d.Reader
 	r.src, r.exact, r.buf = src, true, d.room[:0]
