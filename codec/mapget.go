@@ -78,8 +78,16 @@ func (m *SortedMapWritable) Get(key Writable) (value Writable, ok bool) {
 	return nil, false
 }
 
-// Index is as [MapWritable.Index], and takes logarithmic time.
+// Index is as [MapWritable.Index]. For keys other than Text and BytesWritable it takes logarithmic time.
 func (m *SortedMapWritable) Index() func(key Writable) (value Writable, ok bool) {
+	if values, ok := byPayload(m.Entries); ok {
+		return func(key Writable) (value Writable, ok bool) {
+			if payload, binary := binaryPayload(key); binary {
+				value, ok = values[string(payload)]
+			}
+			return value, ok
+		}
+	}
 	held := &SortedMapWritable{Entries: slices.Clone(m.Entries)}
 	keys, ok := sortKeys(held.Entries)
 	if !ok {
@@ -91,4 +99,19 @@ func (m *SortedMapWritable) Index() func(key Writable) (value Writable, ok bool)
 		}
 		return nil, false
 	}
+}
+
+// byPayload reports false unless all keys are Text or BytesWritable, which a TreeMap tells apart by their bytes alone.
+func byPayload(entries []MapEntry) (values map[string]Writable, ok bool) {
+	for _, entry := range entries {
+		payload, ok := binaryPayload(entry.Key)
+		if !ok {
+			return nil, false
+		}
+		if values == nil {
+			values = make(map[string]Writable, len(entries))
+		}
+		values[string(payload)] = entry.Value
+	}
+	return values, true
 }

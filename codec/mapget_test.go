@@ -21,13 +21,14 @@ var keyMakers = map[string]func(n int) codec.Writable{
 	"one hash":      func(n int) codec.Writable { return new(codec.VLongWritable(int64(n) << 32)) },
 	"text":          func(n int) codec.Writable { return codec.NewText(fmt.Sprintf("%05d", n)) },
 	"long prefixes": func(n int) codec.Writable { return codec.NewBytes(fmt.Appendf(nil, "%020d", n)) },
+	"some ties":     func(n int) codec.Writable { return codec.NewText(fmt.Sprintf("%08d%d", n/3, n%3)) },
 	"own type":      func(n int) codec.Writable { return &ownText{fmt.Appendf(nil, "%05d", n)} },
 }
 
 func TestMapsHoldTheLastValueOfEachKey(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for kind, key := range keyMakers {
-		for _, size := range []int{0, 1, 2, 8, 9, 40, 300} {
+		for _, size := range []int{0, 1, 2, 8, 9, 40, 255, 256, 300} {
 			want := map[int]codec.Writable{}
 			var entries []codec.MapEntry
 			for i := range size {

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 )
 
@@ -102,12 +103,14 @@ func sortKeys(entries []MapEntry) (s sortedKeys, ok bool) {
 		}
 		s.list[i] = rankedEntry{s.prefix(s.bytes[i]), int32(i), int32(i)}
 	}
-	slices.SortFunc(s.list, func(a, b rankedEntry) int {
-		if a.prefix != b.prefix {
-			return orderOfUnequal(a.prefix, b.prefix)
-		}
-		return cmp.Or(s.compare(s.bytes[a.key], s.bytes[b.key]), int(a.key-b.key))
-	})
+	for run := range runsToSort(s.list) {
+		slices.SortFunc(run, func(a, b rankedEntry) int {
+			if a.prefix != b.prefix {
+				return orderOfUnequal(a.prefix, b.prefix)
+			}
+			return cmp.Or(s.compare(s.bytes[a.key], s.bytes[b.key]), int(a.key-b.key))
+		})
+	}
 	distinct := s.list[:1]
 	for _, entry := range s.list[1:] {
 		if last := &distinct[len(distinct)-1]; last.prefix == entry.prefix && s.compare(s.bytes[last.key], s.bytes[entry.key]) == 0 {
@@ -118,6 +121,48 @@ func sortKeys(entries []MapEntry) (s sortedKeys, ok bool) {
 	}
 	s.list = distinct
 	return s, true
+}
+
+// runsToSort yields the stretches of list that are left to sort by comparing. It first sorts
+// a long list by prefix, which leaves only the ties.
+func runsToSort(list []rankedEntry) iter.Seq[[]rankedEntry] {
+	return func(yield func([]rankedEntry) bool) {
+		if len(list) < 256 {
+			yield(list)
+			return
+		}
+		sortByPrefix(list)
+		for start, end := 0, 1; end <= len(list); end++ {
+			if end < len(list) && list[end].prefix == list[start].prefix {
+				continue
+			}
+			if end-start > 1 && !yield(list[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+// sortByPrefix is a radix sort from the lowest byte up. Its eight passes end in list.
+func sortByPrefix(list []rankedEntry) {
+	from, to := list, make([]rankedEntry, len(list))
+	for shift := uint(0); shift < 64; shift += 8 {
+		var next [256]int32
+		for _, entry := range from {
+			next[byte(entry.prefix>>shift)]++
+		}
+		var total int32
+		for digit, count := range &next {
+			next[digit], total = total, total+count
+		}
+		for _, entry := range from {
+			at := &next[byte(entry.prefix>>shift)]
+			to[*at] = entry
+			*at++
+		}
+		from, to = to, from
+	}
 }
 
 // find returns the place of the value of key.
