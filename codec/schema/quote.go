@@ -81,90 +81,82 @@ func appendString(b, s []byte) ([]byte, bool) {
 	return append(out, '"'), true
 }
 
-// Text with escapes is worked on a window at a time. All of a window's special bytes are found at
-// once, so that none waits for the one before it, and the runs between them are moved in blocks.
 const (
-	windowSize = 64
-	blockSize  = 16
+	// escapeStep is how many bytes are escaped at once. At 6 bytes each, their offsets fit escapedMask.
+	escapeStep  = 80
+	escapedMask = 511
+	// notASCII is added to the size of such a byte, above the bits that the sizes of a step add up in.
+	notASCII = escapedMask + 1
 )
 
-// A window is windowSize bytes of text, and after them room for a block or an escape to reach into.
-type window [2 * windowSize]byte
-
-// of returns the window at the start of s. If s is short, that is w, with zeros after s.
-func (w *window) of(s []byte) *window {
-	if len(s) >= len(w) {
-		return (*window)(s)
-	}
-	*w = window{}
-	copy(w[:], s)
-	return w
-}
-
-// specials has a bit for each byte that JSON must escape.
-func (w *window) specials() (mask uint64, ascii bool) {
-	const gather = 0x0002040810204081 // moves the high bit of each byte to the top byte
-	var seen uint64
-	for i := 0; i < windowSize; i += 16 {
-		first, second := binary.LittleEndian.Uint64(w[i:i+8]), binary.LittleEndian.Uint64(w[i+8:i+16])
-		mask = mask>>16 | specials(first)*gather>>56<<48 | specials(second)*gather>>56<<56
-		seen |= first | second
-	}
-	return mask, seen&highBits == 0
-}
-
-// moveTo copies w[from:to] to dst[at:], and up to a block of what follows. The masks only spare bounds checks.
-func (w *window) moveTo(dst *spelled, at, from, to int) {
-	for {
-		*(*[blockSize]byte)(dst[at&spelledMask:]) = [blockSize]byte(w[from&(windowSize-1):])
-		if at, from = at+blockSize, from+blockSize; from >= to {
-			return
-		}
-	}
-}
-
-// spelled has room for a window of the longest escapes, and a block more.
-type spelled [spelledMask + 1 + blockSize]byte
-
-const spelledMask = 8*windowSize - 1
+// escaped has room for a word at any offset of a step.
+type escaped [escapedMask + 8]byte
 
 // appendEscaped appends s with its special bytes escaped. ascii is true only if s is ASCII.
 func appendEscaped(b, s []byte) (_ []byte, ascii bool) {
-	var padded window
 	for ascii = true; len(s) > 0; {
-		w, size := padded.of(s), min(len(s), windowSize)
-		mask, windowASCII := w.specials()
-		if mask &= 1<<uint(size) - 1; cap(b)-len(b) >= len(spelled{}) {
-			b = b[:len(b)+w.escape((*spelled)(b[len(b):cap(b)]), mask, size)]
+		step := s[:min(len(s), escapeStep)]
+		var sum uint
+		if cap(b)-len(b) >= len(escaped{}) {
+			sum = (*escaped)(b[len(b):cap(b)]).spell(step)
+			b = b[:len(b)+int(sum&escapedMask)]
 		} else {
-			var out spelled
-			b = append(b, out[:w.escape(&out, mask, size)]...)
+			var out escaped
+			sum = out.spell(step)
+			b = append(b, out[:sum&escapedMask]...)
 		}
-		s, ascii = s[size:], ascii && windowASCII
+		if s, ascii = s[len(step):], ascii && sum < notASCII; sum&escapedMask <= escapeStep+1 && len(s) > 0 { // Escapes are sparse.
+			n, runASCII := plainRun(s)
+			b, s, ascii = append(b, s[:n]...), s[n:], ascii && runASCII
+		}
 	}
 	return b, ascii
 }
 
-// escape puts the first size bytes of w in dst, and returns how many they become.
-func (w *window) escape(dst *spelled, mask uint64, size int) int {
-	from, added := 0, 0
-	for ; mask != 0; mask &= mask - 1 {
-		at := bits.TrailingZeros64(mask)
-		w.moveTo(dst, from+added, from, at)
-		c, escape := w[at], (*[6]byte)(dst[(at+added)&spelledMask:])
-		if from = at + 1; escapeLetters[c] != 0 {
-			escape[0], escape[1] = '\\', escapeLetters[c]
-			added++
-		} else {
-			*escape = [6]byte{'\\', 'u', '0', '0', '0' + c>>4, "0123456789abcdef"[c&15]}
-			added += 5
-		}
+// spell puts s in e, with no branch on what its bytes are, and returns the sum of their sizes.
+func (e *escaped) spell(s []byte) (sum uint) {
+	t, i := spellings, 0
+	_, _ = e[0], t.size[0] // spares a nil check in each round
+	for ; i <= len(s)-8; i += 8 {
+		w := (*[8]byte)(s[i : i+8])
+		sum = t.put(e, sum, w[0])
+		sum = t.put(e, sum, w[1])
+		sum = t.put(e, sum, w[2])
+		sum = t.put(e, sum, w[3])
+		sum = t.put(e, sum, w[4])
+		sum = t.put(e, sum, w[5])
+		sum = t.put(e, sum, w[6])
+		sum = t.put(e, sum, w[7])
 	}
-	w.moveTo(dst, from+added, from, size)
-	return size + added
+	for _, c := range s[i:] {
+		sum = t.put(e, sum, c)
+	}
+	return sum
 }
 
-var escapeLetters = [256]byte{'"': '"', '\\': '\\', '\n': 'n', '\r': 'r', '\t': 't'}
+// A spellingTable has how each byte stands in a JSON string.
+type spellingTable struct {
+	text [256][8]byte
+	size [256]uint
+}
+
+func (t *spellingTable) put(e *escaped, at uint, c byte) uint {
+	*(*[8]byte)(e[at&escapedMask:]) = t.text[c]
+	return at + t.size[c]
+}
+
+var spellings = func() *spellingTable {
+	var t spellingTable
+	for c := range t.text {
+		if t.text[c], t.size[c] = [8]byte{byte(c)}, 1+uint(c>>7)*notASCII; c < ' ' {
+			t.text[c], t.size[c] = [8]byte{'\\', 'u', '0', '0', byte('0' + c>>4), "0123456789abcdef"[c&15]}, 6
+		}
+	}
+	for _, letter := range []byte(`"\nrt`) {
+		t.text[meanings[letter]], t.size[meanings[letter]] = [8]byte{'\\', letter}, 2
+	}
+	return &t
+}()
 
 // appendHex appends {"hex":"..."}.
 func appendHex(b, payload []byte) []byte {

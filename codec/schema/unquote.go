@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/hex"
 	"math/bits"
 	"slices"
@@ -57,20 +58,73 @@ func (s *scanner) unquote(buf []byte, what string) (text []byte, copied bool) {
 	return nil, false
 }
 
+// A string with escapes is read a window at a time. All of a window's special bytes are found at
+// once, so that none waits for the one before it, and the runs between them are moved in blocks.
+const (
+	windowSize = 64
+	blockSize  = 16
+)
+
+// A window is windowSize bytes of text, and after them room for a block or an escape to reach into.
+type window [2 * windowSize]byte
+
+// of returns the window at the start of s. If s is short, that is w, with zeros after s.
+func (w *window) of(s []byte) *window {
+	if len(s) >= len(w) {
+		return (*window)(s)
+	}
+	*w = window{}
+	copy(w[:], s)
+	return w
+}
+
+// specials has a bit for each byte that JSON must escape.
+func (w *window) specials() (mask uint64, ascii bool) {
+	const gather = 0x0002040810204081 // moves the high bit of each byte to the top byte
+	var seen uint64
+	for i := 0; i < windowSize; i += 16 {
+		first, second := binary.LittleEndian.Uint64(w[i:i+8]), binary.LittleEndian.Uint64(w[i+8:i+16])
+		mask = mask>>16 | specials(first)*gather>>56<<48 | specials(second)*gather>>56<<56
+		seen |= first | second
+	}
+	return mask, seen&highBits == 0
+}
+
+// moveTo copies w[from:to] to dst[at:], and up to a block of what follows. The masks only spare bounds checks.
+func (w *window) moveTo(dst *spelled, at, from, to int) {
+	for {
+		*(*[blockSize]byte)(dst[at&spelledMask:]) = [blockSize]byte(w[from&(windowSize-1):])
+		if at, from = at+blockSize, from+blockSize; from >= to {
+			return
+		}
+	}
+}
+
+// spelled has room for what a window stands for, and a block more.
+type spelled [spelledMask + 1 + blockSize]byte
+
+const spelledMask = 2*windowSize - 1
+
 // appendUnescaped appends the rest of a string to b. It stops at a quote, a control character or
 // the end. ascii is true only if the input was ASCII that far.
 func (s *scanner) appendUnescaped(b []byte) (_ []byte, ascii bool) {
 	var padded window
-	var out spelled
 	for ascii = true; s.err == nil; {
 		rest := s.src[s.pos:]
 		w := padded.of(rest)
 		mask, windowASCII := w.specials()
-		taken, made := w.unescape(&out, mask)
-		if made > cap(b)-len(b) { // all at once, as each step of growing a huge string would be garbage
-			b = slices.Grow(b, mostOfString(rest))
+		var taken, made int
+		if cap(b)-len(b) >= len(spelled{}) {
+			taken, made = w.unescape((*spelled)(b[len(b):cap(b)]), mask)
+			b = b[:len(b)+made]
+		} else {
+			var out spelled
+			if taken, made = w.unescape(&out, mask); made > cap(b)-len(b) {
+				b = slices.Grow(b, mostOfString(rest)) // all at once, as each step of growing a huge string would be garbage
+			}
+			b = append(b, out[:made]...)
 		}
-		if b, s.pos, ascii = append(b, out[:made]...), s.pos+taken, ascii && windowASCII; taken >= windowSize {
+		if s.pos, ascii = s.pos+taken, ascii && windowASCII; taken >= windowSize {
 			continue
 		}
 		if s.at(s.pos) != '\\' {
@@ -93,8 +147,10 @@ func (w *window) unescape(dst *spelled, mask uint64) (taken, made int) {
 		to := (at - dropped) & spelledMask
 		if c := meanings[w[at+1]]; c != 0 {
 			dst[to], taken, dropped = c, at+2, dropped+1
-		} else if r, ok := codeUnit((*[6]byte)(w[at:])); ok && !utf16.IsSurrogate(r) {
-			taken, dropped = at+6, dropped+6-utf8.EncodeRune(dst[to:], r)
+		} else if r := codeUnit((*[6]byte)(w[at : at+6])); r >= 0 && !utf16.IsSurrogate(r) {
+			encoded, size := encodeUnit(uint32(r))
+			binary.LittleEndian.PutUint32(dst[to:to+4], encoded)
+			taken, dropped = at+6, dropped+6-size
 		} else {
 			return at, at - dropped
 		}
@@ -103,6 +159,19 @@ func (w *window) unescape(dst *spelled, mask uint64) (taken, made int) {
 	w.moveTo(dst, taken-dropped, taken, windowSize)
 	taken = max(taken, windowSize)
 	return taken, taken - dropped
+}
+
+// encodeUnit is utf8.EncodeRune below U+10000, with the first byte lowest. It needs no call and no branch.
+func encodeUnit(r uint32) (encoded uint32, size int) {
+	last := r & 0x3f
+	encoded, size = 0x8080e0|r>>12|r<<2&0x3f00|last<<16, 3
+	if two := 0x80c0 | r>>6 | last<<8; r < 0x800 {
+		encoded, size = two, 2
+	}
+	if r < utf8.RuneSelf {
+		encoded, size = r, 1
+	}
+	return encoded, size
 }
 
 var meanings = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
@@ -141,32 +210,35 @@ func (s *scanner) unit() (rune, bool) {
 	if len(rest) < 6 || rest[0] != '\\' {
 		return 0, false
 	}
-	r, ok := codeUnit((*[6]byte)(rest))
-	if !ok {
+	r := codeUnit((*[6]byte)(rest))
+	if r < 0 {
 		return 0, false
 	}
 	s.pos += 6
 	return r, true
 }
 
-// codeUnit returns what an escape stands for if it is a \uXXXX, and else any number.
-func codeUnit(escape *[6]byte) (rune, bool) {
-	high, highOK := hexPair(escape[2], escape[3])
-	low, lowOK := hexPair(escape[4], escape[5])
-	return rune(high)<<8 | rune(low), escape[1] == 'u' && highOK && lowOK
+// codeUnit returns what an escape stands for if it is a \uXXXX, and else a negative number.
+func codeUnit(escape *[6]byte) rune {
+	if escape[1] != 'u' {
+		return -1
+	}
+	return hexDigits[escape[2]]<<12 | hexDigits[escape[3]]<<8 | hexDigits[escape[4]]<<4 | hexDigits[escape[5]]
 }
 
 // hexPair is hex.Decode for one byte, where a call of that would take several times as long.
 func hexPair(high, low byte) (b byte, ok bool) {
-	h, l := hexDigits[high], hexDigits[low]
-	return h<<4 | l&15, h&l >= isHexDigit
+	n := hexDigits[high]<<4 | hexDigits[low]
+	return byte(n), n >= 0
 }
 
-const isHexDigit = 16
-
-var hexDigits = func() (table [256]byte) {
-	for i := range byte(16) {
-		table["0123456789abcdef"[i]], table["0123456789ABCDEF"[i]] = isHexDigit|i, isHexDigit|i
+// hexDigits has the value of each hex digit, and -1 for other bytes.
+var hexDigits = func() (table [256]int32) {
+	for c := range table {
+		table[c] = -1
+	}
+	for i := range int32(16) {
+		table["0123456789abcdef"[i]], table["0123456789ABCDEF"[i]] = i, i
 	}
 	return table
 }()

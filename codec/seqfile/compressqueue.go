@@ -98,6 +98,14 @@ func (q *compressQueue) stop() {
 	*q = compressQueue{}
 }
 
+// appendColumn is append with few steps up to the size of a block, as each step is fresh memory.
+func appendColumn(column, p []byte) []byte {
+	if len(p) > cap(column)-len(column) && len(column) < DefaultBlockSize/2 {
+		column = slices.Grow(column, max(len(p), 3*len(column)))
+	}
+	return append(column, p...)
+}
+
 // endQueued completes the record whose key and value were just added to the job.
 func (w *Writer) endQueued(keyLength, valueLength int) error {
 	j := w.jobs.filling
@@ -133,7 +141,7 @@ func (w *Writer) submit() error {
 	} else {
 		q.filling = newJob(j.codec, j.block)
 		for i, column := range j.records {
-			q.filling.records[i] = slices.Grow(q.filling.records[i], min(len(column), queuedBytes))
+			q.filling.records[i] = slices.Grow(q.filling.records[i], min(len(column)+len(column)/16, queuedBytes))
 		}
 	}
 	return w.err

@@ -160,7 +160,7 @@ func (w *Writer) AppendRaw(key, value []byte) error {
 	}
 	if j := w.jobs.filling; j != nil {
 		c := &j.records
-		c[keys], c[values] = append(c[keys], key...), append(c[values], value...)
+		c[keys], c[values] = appendColumn(c[keys], key), appendColumn(c[values], value)
 		return w.endQueued(len(key), len(value))
 	}
 	return w.writeRecord(key, value)

@@ -161,8 +161,12 @@ func (w *lineWorker) fill() (size int, more bool) {
 func (w *lineWorker) convert() {
 	w.batch.reset()
 	w.huge.reset()
-	w.length = 0
-	for line := range lines.Split(w.text) {
+	text := w.text
+	if w.length = 0; !w.header && len(text) < hugeBatch && len(text) <= w.MaxSize {
+		text = w.parser.addTextLines(&w.batch, text)
+		w.length = int64(len(w.batch.records))
+	}
+	for line := range lines.Split(text) {
 		var err error
 		if len(line) > w.MaxSize {
 			err = errLongLine(w.MaxSize)

@@ -19,6 +19,7 @@ type Parser struct {
 	json     schema.JSON
 	writer   codec.Writer
 	onQuotes func() // see Source
+	bothText bool   // the format is JSON, and the key and the value are Text, in UTF-8
 	keyTabs  int    // how many tabs the text of a key has between its fields
 }
 
@@ -30,6 +31,9 @@ func NewParser(format Format, layouts Layouts) *Parser {
 	if layouts.Charset != nil {
 		p.json.EncodeText = layouts.Charset.Encode
 	}
+	_, textKey := p.key.value.(*codec.Text)
+	_, textValue := p.value.value.(*codec.Text)
+	p.bothText = format == JSON && textKey && textValue && layouts.Charset == nil
 	return p
 }
 
@@ -61,6 +65,23 @@ func (p *Parser) addLine(b *batch, line []byte, number int64) error {
 		return nil
 	}
 	return err
+}
+
+// addTextLines adds to an empty batch the first lines of text, for as long as they are the usual JSON
+// of two Texts, and returns the others.
+func (p *Parser) addTextLines(b *batch, text []byte) (rest []byte) {
+	if !p.bothText {
+		return text
+	}
+	data, records := b.data, b.records
+	for {
+		var keyEnd, n int
+		if data, keyEnd, n = schema.SerializeTextLine(data, text); n == 0 {
+			b.data, b.records = data, records
+			return text
+		}
+		records, text = append(records, extent{keyEnd, len(data), int64(len(records) + 1)}), text[n:]
+	}
 }
 
 // addCells adds the record of a typed key and value to b.
