@@ -37,8 +37,8 @@ func (c *framedCodec) Compress(dst, src []byte) ([]byte, error) {
 	if len(src) > math.MaxInt32 {
 		return dst, ErrTooLarge
 	}
-	if len(src) > chunkSize {
-		dst = grow(dst, len(src)) // rather than step by step
+	if len(src) > max(chunkSize, cap(dst)-len(dst)) { // at once, and enough for the next block, which may be a little longer
+		dst = grow(dst, len(src)+min(chunkSize, math.MaxInt32-len(src)))
 	}
 	dst = binary.BigEndian.AppendUint32(dst, uint32(len(src)))
 	for data := range slices.Chunk(src, chunkSize) {

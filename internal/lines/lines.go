@@ -11,6 +11,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -122,10 +123,15 @@ func (r *Reader) Next(buf []byte) ([]byte, error) {
 			return last
 		}
 		size := inParts + len(last)
-		whole := make([]byte, 0, size+min(size/8+room, math.MaxInt-size))
+		whole := make([]byte, size, size+min(size/8+room, math.MaxInt-size))
+		var copying sync.WaitGroup // The first touch of memory is slow, and the other cores are idle.
+		rest := whole
 		for _, part := range append(parts, last) {
-			whole = append(whole, part...)
+			to := rest
+			copying.Go(func() { copy(to, part) })
+			rest = rest[len(part):]
 		}
+		copying.Wait()
 		return whole
 	}
 	for buf = append(buf[:0], r.rest...); ; {
