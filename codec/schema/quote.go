@@ -83,8 +83,8 @@ func appendString(b, s []byte) ([]byte, bool) {
 
 const (
 	// escapeStep is how many bytes are escaped at once. At 6 bytes each, their offsets fit escapedMask.
-	escapeStep  = 80
-	escapedMask = 511
+	escapeStep  = 128
+	escapedMask = 1023
 	// notASCII is added to the size of such a byte, above the bits that the sizes of a step add up in.
 	notASCII = escapedMask + 1
 )
@@ -128,10 +128,17 @@ func (e *escaped) spell(s []byte) (sum uint) {
 		sum = t.put(e, sum, w[6])
 		sum = t.put(e, sum, w[7])
 	}
-	for _, c := range s[i:] {
-		sum = t.put(e, sum, c)
+	if len(s) < 8 {
+		for _, c := range s {
+			sum = t.put(e, sum, c)
+		}
+		return sum
 	}
-	return sum
+	left := uint(len(s) - i) // The rest is filled up with spaces, as a loop's end would be mispredicted.
+	w := binary.LittleEndian.Uint64(s[len(s)-8:])>>(64-8*left) | ' '*eachByte<<(8*left)
+	sum = t.put(e, t.put(e, t.put(e, t.put(e, sum, byte(w)), byte(w>>8)), byte(w>>16)), byte(w>>24))
+	sum = t.put(e, t.put(e, t.put(e, sum, byte(w>>32)), byte(w>>40)), byte(w>>48))
+	return sum - (7 - left)
 }
 
 // A spellingTable has how each byte stands in a JSON string.

@@ -86,10 +86,10 @@ func TestEscapingWithAndWithoutRoom(t *testing.T) {
 	for range 10_000 {
 		text := jumble(r, 300, "a", string(rune(r.IntN(0x100))), string(rune(r.IntN(' '))), `"`, `\`)
 		if r.IntN(8) == 0 {
-			text = strings.Repeat("\x01", r.IntN(100))
+			text = strings.Repeat("\x01", r.IntN(300))
 		}
 		var back string
-		out := schema.AppendString(make([]byte, 0, r.IntN(1000)), text)
+		out := schema.AppendString(make([]byte, 0, r.IntN(3000)), text)
 		if err := json.Unmarshal(out, &back); err != nil || back != text {
 			t.Fatalf("%q became %s, %v", text, out, err)
 		}
