@@ -1,10 +1,14 @@
 package differential
 
 import (
+	"bytes"
 	"context"
+	"slices"
 	"strings"
 
+	"github.com/gowritable/writable/codec/compress"
 	"github.com/gowritable/writable/codec/schema"
+	"github.com/gowritable/writable/codec/seqfile"
 	"github.com/gowritable/writable/conformance/testee"
 	"github.com/gowritable/writable/internal/random"
 )
@@ -83,8 +87,31 @@ func (s *session) explainFile(ctx context.Context, d *disagreement) string {
 		return "damaged-block"
 	case says("a record of no bytes") || says("bytes with a key of -"):
 		return "damaged-record"
+	case d.differsOnlyAfterEmptyFrames():
+		return "empty-frame"
 	}
 	return ""
+}
+
+// differsOnlyAfterEmptyFrames: Java ends a Snappy or LZ4 stream at an empty frame, and so gives
+// no bytes for a value that starts with one.
+func (d *disagreement) differsOnlyAfterEmptyFrames() bool {
+	if d.ours.Codec != compress.Snappy.JavaClass() && d.ours.Codec != compress.LZ4.JavaClass() || d.ours.Compression != "record" {
+		return false
+	}
+	stored, err := seqfile.NewReader(bytes.NewReader(d.request.Hex), &seqfile.ReaderOptions{StoredValues: true})
+	if err != nil {
+		return false
+	}
+	defer func() { _ = stored.Close() }() // Nothing was written.
+	asJava := d.ours
+	asJava.Records = slices.Clone(asJava.Records)
+	for i := 0; i < len(asJava.Records) && stored.Next(); i++ {
+		if bytes.HasPrefix(stored.Value(), []byte{0, 0, 0, 0}) {
+			asJava.Records[i][1] = testee.Hex{}
+		}
+	}
+	return testee.Diff(&d.java, &asJava) == nil
 }
 
 // explainWrittenFile allows a compressed file other bytes than Java's, if both read the same.

@@ -71,6 +71,7 @@ func TestTheCodecAgreesWithJava(t *testing.T) {
 var (
 	textClass    = hex.EncodeToString(codec.AppendText(nil, hadoopIO+"Text"))
 	defaultCodec = hex.EncodeToString(codec.AppendText(nil, hadoopIO+"compress.DefaultCodec"))
+	lz4Codec     = "266f72672e6170616368652e6861646f6f702e696f2e636f6d70726573732e4c7a34436f646563"
 	headerEnd    = "00000000" + strings.Repeat("5a", 16) // no metadata, and the sync marker
 )
 
@@ -107,6 +108,8 @@ var ruleExamples = []struct {
 	{"null-enumset", testee.OpDecode, "enumset", "ffffffff0000000178"},
 	{"unknown-class-name", testee.OpSeqRead, "", "53455106" + "0178" + textClass + "0000" + headerEnd},
 	{"damaged-record", testee.OpSeqRead, "", "53455106" + textClass + textClass + "0000" + headerEnd + "0000000000000000"},
+	{"empty-frame", testee.OpSeqRead, "", "53455106" + textClass + textClass + "0100" + lz4Codec + headerEnd +
+		"0000000f" + "00000001" + "00" + "00000000" + "00000001" + "00000002" + "1000"},
 	{"damaged-block", testee.OpSeqRead, "", "53455106" + textClass + textClass + "0101" + defaultCodec + headerEnd + "ffffffff00"},
 	{"java-cannot-write", testee.OpDecode, "stringarray", "ffffffff"},
 	{"java-cannot-write", testee.OpDecode, "map", "0102" + pairInTable[4:] + "00000000"},
