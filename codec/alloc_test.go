@@ -56,8 +56,14 @@ func TestALargeMapDoesNotSlowThePrintingOfSmallOnes(t *testing.T) {
 	var p codec.Printer
 	p.Append(nil, numbered(50_000, 1))
 	small, text := numbered(20, -1), make([]byte, 0, 1024)
-	if used := allocated(func() { p.Append(text, small) }); used > 4<<10 || p.Inexact {
-		t.Errorf("%d bytes allocated; inexact is %v", used, p.Inexact)
+	const calls = 100 // The runtime's own few kilobytes, as for a new thread, are counted too.
+	used := allocated(func() {
+		for range calls {
+			p.Append(text, small)
+		}
+	}) / calls
+	if used > 4<<10 || p.Inexact {
+		t.Errorf("%d bytes allocated a call; inexact is %v", used, p.Inexact)
 	}
 }
 
